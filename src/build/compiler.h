@@ -1,0 +1,40 @@
+#pragma once
+
+#include <string>
+
+#include "build/flags.h"
+#include "run/process.h"
+
+namespace assay {
+
+/// The user's C compiler: `$CC`, else `cc`.
+class Compiler {
+public:
+    static Result<const Compiler*> find();
+
+    bool is_clang() const { return is_clang_; }
+    int major_version() const { return major_version_; }
+    /// Changes when the compiler does.
+    const std::string& identity() const { return identity_; }
+
+    Result<Finished> invoke(const Strings& arguments, const Strings& environment = {}) const;
+    /// A failure carries the compiler's own message.
+    Result<std::string> run(const Strings& arguments, const std::string& failure) const;
+
+    Result<std::string> preprocess(const fs::path& source, const Flags& flags) const;
+    /// Compiles the original file, so that a message quotes the user's own lines and macros.
+    Result<> check(const fs::path& source, const Flags& flags) const;
+
+    /// The path of the shared AddressSanitizer runtime.
+    Result<std::string> sanitizer_runtime() const;
+
+private:
+    static Result<Compiler> identify();
+
+    Strings command_;
+    std::string identity_;
+    bool is_clang_ = false;
+    int major_version_ = 0;
+};
+
+}  // namespace assay

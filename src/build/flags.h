@@ -1,0 +1,30 @@
+#pragma once
+
+#include <functional>
+
+#include "support/files.h"
+#include "support/text.h"
+
+namespace assay {
+
+/// The user's compiler flags, sorted by the step that needs them.
+struct Flags {
+    Strings preprocessing;  ///< -I, -D and their like.
+    Strings language;       ///< What every step must see: -std, -f..., -m...
+    Strings tuning;         ///< -O and -fsanitize, which some builds replace with their own.
+    Strings linking;
+
+    /// Leaves out warnings, outputs and dependency files, which are not Assay's business.
+    static Flags sort(const Strings& flags);
+};
+
+/// The same flags, with each path that they name made absolute.
+Strings with_absolute_paths(const Strings& flags, const fs::path& base);
+
+/// The same flags, with each path outside the system's folders made relative to `base`.
+Strings with_relative_paths(const Strings& flags, const fs::path& base);
+
+/// `path` as a stored file names it: relative to `base`, unless it is one of the system's.
+std::string portable_path(const fs::path& path, const fs::path& base);
+
+}  // namespace assay

@@ -1,0 +1,33 @@
+#pragma once
+
+#include <map>
+#include <optional>
+#include <vector>
+
+#include "build/flags.h"
+
+namespace assay {
+
+/// What the command line, `assay.toml` and `compile_commands.json` say. Every path in it is absolute.
+class Settings {
+public:
+    /// Looks for `assay.toml` in the working folder and above it.
+    static Result<Settings> load(const std::optional<Strings>& command_line_flags);
+
+    /// Nothing if no setting covers the source, so that what its table remembers applies.
+    std::optional<Strings> flags_for(const fs::path& source) const;
+    /// Where tests are looked for when the command line names no path.
+    const std::vector<fs::path>& test_paths() const { return test_paths_; }
+
+private:
+    Result<> read_configuration(const fs::path& file);
+
+    std::optional<Strings> flags_;
+    std::map<fs::path, Strings> flags_by_source_;
+    std::vector<fs::path> test_paths_;
+};
+
+/// The flags of each source in a `compile_commands.json`. Of two entries for one file the first counts.
+Result<std::map<fs::path, Strings>> read_compile_commands(const fs::path& file);
+
+}  // namespace assay

@@ -1,0 +1,126 @@
+#include "model/comparison.h"
+
+#include <algorithm>
+#include <cmath>
+
+namespace assay {
+namespace {
+
+int sign_of(Integer number) {
+    return static_cast<int>(number > 0) - static_cast<int>(number < 0);
+}
+
+bool is_marked(const Value& value) {
+    return !value.names.empty() && value.names.front().starts_with('$');
+}
+
+/// Whether two values can be compared part by part.
+bool have_same_parts(const Value& left, const Value& right) {
+    if (left.kind != right.kind || is_marked(left) || is_marked(right)) return false;
+    return left.is(ValueKind::Record) || (left.is(ValueKind::List) && left.items.size() == right.items.size());
+}
+
+std::optional<long double> number_in(const Value& value) {
+    if (value.is(ValueKind::Real)) return value.real;
+    if (value.is(ValueKind::Integer) || value.is(ValueKind::Bool)) return static_cast<long double>(value.integer);
+    return std::nullopt;
+}
+
+bool entries_match(const Value& expected, const Value& actual) {
+    for (std::size_t index = 0; index < expected.items.size(); ++index) {
+        const Value* other = actual.find(expected.names[index]);
+        const Value& item = expected.items[index];
+        if (other != nullptr ? !matches(item, *other) : item.find(mark::any) == nullptr) return false;
+    }
+    return std::ranges::all_of(actual.names, [&](const std::string& name) { return expected.find(name) != nullptr; });
+}
+
+void collect(const Value* expected, const Value* actual, const std::string& path, std::vector<Difference>& found) {
+    if (expected != nullptr && expected->find(mark::any) != nullptr) return;
+    if (expected != nullptr && actual != nullptr && matches(*expected, *actual)) return;
+    if (expected == nullptr || actual == nullptr || !have_same_parts(*expected, *actual)) {
+        Difference& difference = found.emplace_back(Difference{.path = path});
+        if (expected != nullptr) difference.expected = *expected;
+        if (actual != nullptr) difference.actual = *actual;
+        return;
+    }
+    const std::string prefix = path.empty() ? "" : path + ".";
+    for (std::size_t index = 0; index < expected->items.size(); ++index) {
+        if (expected->is(ValueKind::List)) {
+            collect(&expected->items[index], &actual->items[index], path + "[" + std::to_string(index) + "]", found);
+        } else {
+            const std::string& name = expected->names[index];
+            collect(&expected->items[index], actual->find(name), prefix + name, found);
+        }
+    }
+    for (const std::string& name : actual->names) {
+        if (expected->find(name) == nullptr) collect(nullptr, actual->find(name), prefix + name, found);
+    }
+}
+
+const Value* counterpart(const Value& first, std::size_t index, const Value& second) {
+    return first.is(ValueKind::List) ? &second.items[index] : second.find(first.names[index]);
+}
+
+}  // namespace
+
+bool matches(const Value& expected, const Value& actual) {
+    if (expected.find(mark::any) != nullptr) return true;
+    if (const Value* sign = expected.find(mark::sign); sign != nullptr && actual.is(ValueKind::Integer)) {
+        return sign->integer == sign_of(actual.integer);
+    }
+    // A long double holds every 64-bit integer and every double exactly. NaN is stored as text.
+    if (const auto left = number_in(expected), right = number_in(actual); left && right) {
+        return *left == *right && std::signbit(*left) == std::signbit(*right);
+    }
+    if (expected.kind != actual.kind) return false;
+    if (expected.is(ValueKind::Record)) return entries_match(expected, actual);
+    return expected.bytes == actual.bytes && expected.padding == actual.padding &&
+           std::ranges::equal(expected.items, actual.items, matches);
+}
+
+std::vector<Difference> differences(const Value& expected, const Value& actual) {
+    std::vector<Difference> found;
+    collect(&expected, &actual, "", found);
+    return found;
+}
+
+Value without_varying_parts(const Value& first, const Value& second) {
+    if (matches(first, second)) return first;
+    if (!have_same_parts(first, second)) return Value::marked(mark::any);
+    Value common = first;
+    for (std::size_t index = 0; index < first.items.size(); ++index) {
+        const Value* other = counterpart(first, index, second);
+        common.items[index] =
+            other != nullptr ? without_varying_parts(first.items[index], *other) : Value::marked(mark::any);
+    }
+    for (const std::string& name : second.names) {
+        if (first.find(name) == nullptr) common.add(name, Value::marked(mark::any));
+    }
+    return common;
+}
+
+Value without_varying_magnitudes(const Value& first, const Value& second) {
+    if (first.is(ValueKind::Integer) && second.is(ValueKind::Integer) && first.integer != second.integer &&
+        sign_of(first.integer) == sign_of(second.integer)) {
+        return Value::marked(mark::sign, Value::of_integer(sign_of(first.integer)));
+    }
+    Value common = first;
+    for (std::size_t index = 0; have_same_parts(first, second) && index < first.items.size(); ++index) {
+        if (const Value* other = counterpart(first, index, second)) {
+            common.items[index] = without_varying_magnitudes(first.items[index], *other);
+        }
+    }
+    return common;
+}
+
+bool has_unchecked_part(const Value& value) {
+    return value.find(mark::any) != nullptr || std::ranges::any_of(value.items, has_unchecked_part);
+}
+
+bool has_checked_part(const Value& value) {
+    if (value.find(mark::any) != nullptr) return false;
+    return value.items.empty() || std::ranges::any_of(value.items, has_checked_part);
+}
+
+}  // namespace assay

@@ -1,0 +1,34 @@
+#pragma once
+
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "model/value.h"
+
+// The one comparison of stored values, for running, learning, reviewing and admitting rows.
+namespace assay {
+
+struct Difference {
+    std::string path;  ///< Such as `return.items[2]`.
+    std::optional<Value> expected;
+    std::optional<Value> actual;
+};
+
+std::vector<Difference> differences(const Value& expected, const Value& actual);
+
+bool matches(const Value& expected, const Value& actual);
+
+/// `first`, with `$any` in place of each part on which `second` disagrees.
+Value without_varying_parts(const Value& first, const Value& second);
+
+/// `first`, with `$sign` in place of each integer that `second` has with the same sign and another size.
+Value without_varying_magnitudes(const Value& first, const Value& second);
+
+/// Whether some part of the value is `$any`.
+bool has_unchecked_part(const Value& value);
+
+/// Whether some part of the value is checked.
+bool has_checked_part(const Value& value);
+
+}  // namespace assay

@@ -1,0 +1,25 @@
+#pragma once
+
+#include <string>
+#include <string_view>
+
+#include "model/value.h"
+#include "support/diagnostic.h"
+
+// The stored form of a value as JSON, described in docs/tables.md.
+namespace assay {
+
+constexpr std::size_t deepest_json = 200;
+
+/// One line. Equal values give equal text.
+std::string to_json(const Value& value);
+
+/// A JSON string. A byte that is not part of valid UTF-8 is written as the text `\xNN`.
+std::string json_string(std::string_view text);
+
+Result<Value> parse_value(std::string_view json);
+
+/// The place and cause of the first syntax error in a file that failed to parse.
+Diagnostic json_syntax_error(const std::string& file, std::string_view text);
+
+}  // namespace assay

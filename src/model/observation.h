@@ -1,0 +1,34 @@
+#pragma once
+
+#include <cstdint>
+#include <string>
+#include <vector>
+
+#include "model/site.h"
+
+namespace assay {
+
+enum class Ending : std::uint8_t {
+    Completed,
+    Crashed,   ///< A signal, a failed assertion or a sanitizer's report.
+    Exited,    ///< The code ended the process before the test was complete.
+    TimedOut,  ///< By the clock, or in a search by the count of steps.
+    Blocked,   ///< It tried to reach outside the worker.
+    TooLarge,  ///< It allocated or produced more than Assay keeps.
+    Invalid,   ///< The test could not be started as it is written.
+};
+
+/// What one execution of a test did. Judging it is the business of the test's kind.
+struct Observation {
+    Ending ending = Ending::Completed;
+    std::string detail;         ///< Why it did not complete.
+    std::string values;         ///< Its named outputs, as a JSON object.
+    std::string log;            ///< What a process that died wrote on standard error.
+    std::uint64_t address = 0;  ///< Where it stopped, as an offset into the code under test; 0 if unknown.
+    std::vector<Goal> goals;    ///< Empty unless the code has probes.
+
+    bool completed() const { return ending == Ending::Completed; }
+    void serialize(auto& archive) { archive(ending, detail, values, log, address, goals); }
+};
+
+}  // namespace assay

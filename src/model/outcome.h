@@ -1,0 +1,67 @@
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <string>
+#include <string_view>
+
+#include "support/diagnostic.h"
+#include "support/text.h"
+
+namespace assay {
+
+enum class Verdict : std::uint8_t { Passed, Failed, Crashed, Timeout, Flaky, Skipped, Error };
+
+constexpr std::string_view name_of(Verdict verdict) {
+    switch (verdict) {
+    case Verdict::Passed: return "passed";
+    case Verdict::Failed: return "failed";
+    case Verdict::Crashed: return "crashed";
+    case Verdict::Timeout: return "timeout";
+    case Verdict::Flaky: return "flaky";
+    case Verdict::Skipped: return "skipped";
+    default: return "error";
+    }
+}
+
+constexpr bool counts_as_failed(Verdict verdict) {
+    return verdict != Verdict::Passed && verdict != Verdict::Skipped;
+}
+
+struct Judgement {
+    Verdict verdict = Verdict::Passed;
+    Strings reasons;  ///< What differed or went wrong, a line each.
+    /// Many tests can fail for one cause, such as a function that is gone. It is shown once.
+    bool is_shared = false;
+};
+
+/// How a test is presented to people. It is made only for those that are shown.
+struct Description {
+    std::string title;
+    Place place;
+    std::string action;  ///< What was called or run.
+    std::string advice;  ///< What to do next.
+};
+
+/// The event that the runner sends to reporters, one for each test.
+struct Outcome {
+    std::string id;
+    Judgement judgement;
+    Description description;  ///< Empty for a test that passed.
+};
+
+struct Tally {
+    std::size_t passed = 0;
+    std::size_t failed = 0;
+    std::size_t skipped = 0;
+
+    void count(Verdict verdict) {
+        if (verdict == Verdict::Skipped) {
+            ++skipped;
+        } else {
+            ++(counts_as_failed(verdict) ? failed : passed);
+        }
+    }
+};
+
+}  // namespace assay

@@ -1,0 +1,73 @@
+#pragma once
+
+#include <sys/types.h>
+
+#include <chrono>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "support/descriptor.h"
+#include "support/diagnostic.h"
+#include "support/text.h"
+
+namespace assay {
+
+using Clock = std::chrono::steady_clock;
+using Seconds = std::chrono::duration<double>;
+
+struct Command {
+    Strings arguments;
+    Strings environment;  ///< `NAME=value`, in place of what this process has for those names.
+};
+
+/// How a process ended.
+struct Status {
+    int code = 0;
+    int signal = 0;
+
+    bool is_clean() const { return code == 0 && signal == 0; }
+    std::string describe() const;
+};
+
+/// `SIGSEGV (segmentation fault)`
+std::string describe_signal(int signal);
+
+/// Owns a child and its process group, and ends both when it goes.
+class Process {
+public:
+    /// The child gets `descriptors` as its 1, 2, 3 and so on, and /dev/null as its input.
+    static Result<Process> start(const Command& command, const std::vector<int>& descriptors);
+    /// The child shares this process's terminal and streams, and gets `descriptors` from 3 on.
+    static Result<Process> start_interactive(const Command& command, const std::vector<int>& descriptors);
+
+    Process(Process&& other) noexcept = default;
+    Process& operator=(Process&&) = delete;
+    Process(const Process&) = delete;
+    Process& operator=(const Process&) = delete;
+    ~Process();
+
+    /// The status if the child ends within `patience`. Whatever it left running is ended with it.
+    std::optional<Status> wait_for(std::chrono::milliseconds patience);
+    Status wait();
+    void send(int signal) const;
+
+private:
+    Process(pid_t id, Descriptor handle) : id_(id), handle_(std::move(handle)) {}
+    static Result<Process> spawn(const Command& command, const std::vector<int>& descriptors, bool is_interactive);
+    Status reap();
+
+    pid_t id_;
+    Descriptor handle_;  ///< Readable once the child has ended; closed once it is reaped.
+};
+
+struct Finished {
+    Status status;
+    std::string output;
+    std::string errors;
+};
+
+/// Runs a trusted tool, such as the compiler, to its end.
+Result<Finished> run_tool(const Command& command);
+
+}  // namespace assay

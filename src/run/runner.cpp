@@ -1,0 +1,114 @@
+#include "run/runner.h"
+
+#include <fmt/core.h>
+
+#include <mutex>
+
+#include "support/interrupt.h"
+#include "support/parallel.h"
+
+namespace assay {
+namespace {
+
+/// The repeats of one test.
+struct Record {
+    unsigned runs = 0;
+    unsigned passes = 0;
+    std::optional<Judgement> first_failure;
+
+    void add(Judgement judgement) {
+        ++runs;
+        if (judgement.verdict == Verdict::Passed) {
+            ++passes;
+        } else if (!first_failure) {
+            first_failure = std::move(judgement);
+        }
+    }
+
+    Judgement conclude() {
+        if (!first_failure) return {};
+        if (passes != 0) {
+            first_failure->verdict = Verdict::Flaky;
+            first_failure->reasons.push_back(fmt::format("passed {} of {} runs", passes, runs));
+        }
+        return std::move(*first_failure);
+    }
+};
+
+/// Neighbouring tests of one group: the unit of scheduling.
+struct Share {
+    std::size_t group = 0;
+    std::size_t first = 0;
+    std::size_t end = 0;
+    std::vector<std::optional<Judgement>> judgements;
+    bool is_done = false;
+};
+
+std::vector<Share> divide(const std::vector<Group*>& groups, unsigned jobs) {
+    constexpr std::size_t largest_share = 5000;
+    std::size_t total = 0;
+    for (const Group* group : groups) total += group->size();
+    const std::size_t size = std::clamp<std::size_t>((total + jobs - 1) / jobs, 1, largest_share);
+    std::vector<Share> shares;
+    for (std::size_t group = 0; group < groups.size(); ++group) {
+        for (std::size_t first = 0; first < groups[group]->size(); first += size) {
+            shares.push_back({group, first, std::min(first + size, groups[group]->size())});
+        }
+    }
+    return shares;
+}
+
+void run_share(const Group& group, Share& share, const RunOptions& options) {
+    std::vector<std::size_t> runnable;
+    for (std::size_t test = share.first; test < share.end; ++test) {
+        share.judgements.push_back(group.judge_unrunnable(test));
+        if (!share.judgements.back()) runnable.push_back(test);
+    }
+    std::vector<Record> records(runnable.size());
+    for (unsigned repeat = 0; repeat < options.repeat && !runnable.empty(); ++repeat) {
+        const auto judge = [&](std::size_t index, const Observation& observation) {
+            records[index].add(group.judge(runnable[index], observation));
+        };
+        supervise(group.batch(runnable, repeat), options.timeout, judge, interrupted);
+    }
+    for (std::size_t index = 0; index < runnable.size(); ++index) {
+        if (records[index].runs == options.repeat) share.judgements[runnable[index] - share.first] = records[index].conclude();
+    }
+}
+
+}  // namespace
+
+void run_groups(const std::vector<Group*>& groups, const RunOptions& options, const RunListener& listener) {
+    std::vector<Result<>> builds(groups.size());
+    in_parallel(groups.size(), options.jobs, [&](std::size_t index) {
+        if (!interrupted()) builds[index] = groups[index]->build();
+    });
+    if (interrupted()) return;
+    for (const Result<>& build : builds) {
+        if (!build) listener.build_failed(build.error());
+    }
+
+    std::vector<Share> shares = divide(groups, options.jobs);
+    std::mutex reporting;
+    std::size_t reported = 0;
+    in_parallel(shares.size(), options.jobs, [&](std::size_t index) {
+        Share& share = shares[index];
+        if (const Result<>& build = builds[share.group]) {
+            run_share(*groups[share.group], share, options);
+        } else {
+            share.judgements.assign(share.end - share.first, Judgement{Verdict::Error, {build.error().message}, true});
+        }
+        const std::lock_guard lock(reporting);
+        share.is_done = true;
+        for (; reported < shares.size() && shares[reported].is_done; ++reported) {
+            Share& next = shares[reported];
+            std::size_t test = next.first;
+            for (auto& judgement : std::exchange(next.judgements, {})) {
+                if (judgement) listener.judged(*groups[next.group], test, std::move(*judgement));
+                ++test;
+            }
+        }
+    });
+}
+
+}  // namespace assay

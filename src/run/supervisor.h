@@ -1,0 +1,30 @@
+#pragma once
+
+#include <functional>
+#include <span>
+#include <string>
+
+#include "model/observation.h"
+#include "run/process.h"
+
+namespace assay {
+
+/// Tests that one worker can run, one after another.
+///
+/// The worker sends an empty message when it is ready, then one Observation for each test. It may end after
+/// any test that did not complete, and ends with status 0 after the last.
+struct Batch {
+    Command worker;
+    std::size_t size = 0;
+    /// The request for the tests from `first` up to `end`.
+    std::function<std::string(std::size_t first, std::size_t end)> request;
+};
+
+using Observer = std::function<void(std::size_t test, Observation)>;
+
+/// Gives `observe` one Observation for each test, in order. A worker that dies or runs out of time is blamed on
+/// the test that it was running, and a new one takes the rest. Gives up early only if `should_stop` says so.
+void supervise(const Batch& batch, Seconds timeout, const Observer& observe,
+               const std::function<bool()>& should_stop = [] { return false; });
+
+}  // namespace assay

@@ -1,0 +1,62 @@
+#include "source/parse.h"
+
+#include "source/syntax.h"
+
+namespace assay {
+namespace {
+
+/// Whether old C is acceptable is for the user's compiler to say.
+constexpr std::string_view lenient =
+    "-xc -undef -nostdinc -w -ferror-limit=0 -fno-spell-checking -fbracket-depth=1024 -Wno-implicit-int "
+    "-Wno-implicit-function-declaration -Wno-int-conversion -Wno-incompatible-function-pointer-types "
+    "-Wno-return-type";
+
+/// What glibc's headers say to GCC, in words that Clang knows.
+constexpr std::string_view gcc_dialect =
+    "-D__malloc__(...)=__malloc__ -D_Float32=float -D_Float64=double -D_Float32x=double "
+    "-D_Float128=__float128 -D__builtin_va_arg_pack()=0 -D__builtin_va_arg_pack_len()=0";
+
+bool affects_meaning(std::string_view flag) {
+    return flag.starts_with("-std=") || flag.starts_with("-fpack-struct") ||
+           is_among(flag,
+                    "-ansi -fshort-enums -fshort-wchar -funsigned-char -fsigned-char -fno-signed-char "
+                    "-fno-unsigned-char -fms-extensions -mms-bitfields -fgnu89-inline");
+}
+
+}  // namespace
+
+Parse::Parse(std::string_view text, const Strings& language, bool is_from_clang) : index_(clang().createIndex(0, 0)) {
+    Strings flags;
+    for (const std::string_view flag : split(lenient, ' ')) flags.emplace_back(flag);
+    if (!is_from_clang) {
+        for (const std::string_view flag : split(gcc_dialect, ' ')) flags.emplace_back(flag);
+        flags.emplace_back("-D_Float64x=long double");
+    }
+    std::ranges::copy_if(language, std::back_inserter(flags), affects_meaning);
+    std::vector<const char*> arguments;
+    for (const std::string& flag : flags) arguments.push_back(flag.c_str());
+    CXUnsavedFile file{"preprocessed.c", text.data(), text.size()};
+    clang().parseTranslationUnit2(index_, file.Filename, arguments.data(), static_cast<int>(arguments.size()), &file, 1,
+                                  CXTranslationUnit_KeepGoing, &unit_);
+}
+
+Parse::~Parse() {
+    clang().disposeTranslationUnit(unit_);
+    clang().disposeIndex(index_);
+}
+
+std::vector<ParseError> Parse::errors() const {
+    std::vector<ParseError> errors;
+    for (unsigned index = 0; index < clang().getNumDiagnostics(unit_); ++index) {
+        CXDiagnostic diagnostic = clang().getDiagnostic(unit_, index);
+        if (clang().getDiagnosticSeverity(diagnostic) >= CXDiagnostic_Error) {
+            const CXSourceLocation location = clang().getDiagnosticLocation(diagnostic);
+            errors.push_back({offset_of(location), clang().Location_isInSystemHeader(location) != 0,
+                              take(clang().getDiagnosticSpelling(diagnostic))});
+        }
+        clang().disposeDiagnostic(diagnostic);
+    }
+    return errors;
+}
+
+}  // namespace assay

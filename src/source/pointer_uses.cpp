@@ -1,0 +1,178 @@
+#include "source/pointer_uses.h"
+
+#include "support/text.h"
+
+namespace assay {
+namespace {
+
+bool is_pointer(const Node& node) {
+    const CXType type = node.type();
+    return type.kind == CXType_Pointer || is_array(type);
+}
+
+bool is_zero(const Node& node) {
+    const Node& inner = node.uncast();
+    return (inner.is(CXCursor_IntegerLiteral) || inner.is(CXCursor_CharacterLiteral)) && inner.constant() == 0;
+}
+
+bool is_step(const Node& node) {
+    return node.is(CXCursor_UnaryOperator) && node.unary_operator() >= CXUnaryOperator_PostInc &&
+           node.unary_operator() <= CXUnaryOperator_PreDec;
+}
+
+}  // namespace
+
+PointerUses::Key PointerUses::key_of(CXCursor declaration) {
+    return offset_of(clang().getCursorLocation(clang().getCanonicalCursor(declaration)));
+}
+
+std::optional<PointerUses::Key> PointerUses::origin(const Node& pointer) {
+    const Node& node = pointer.uncast();
+    if (!is_pointer(node)) return std::nullopt;
+    if (node.is(CXCursor_DeclRefExpr) || node.is(CXCursor_MemberRefExpr)) {
+        return key_of(clang().getCursorReferenced(node.cursor));
+    }
+    if (is_step(node)) return origin(node.children.front());
+    if (node.is(CXCursor_UnaryOperator) && node.unary_operator() == CXUnaryOperator_AddrOf) {
+        const Node& element = node.children.front().bare();
+        if (element.is(CXCursor_ArraySubscriptExpr)) return origin(element.children.front());
+    }
+    if (node.is(CXCursor_BinaryOperator)) return origin(node.children[is_pointer(node.children[0]) ? 0 : 1]);
+    return std::nullopt;
+}
+
+const Node* PointerUses::pointer_under(const Node& object) {
+    const Node& node = object.uncast();
+    if (node.children.empty()) return nullptr;
+    const Node& first = node.children.front();
+    if (node.is(CXCursor_MemberRefExpr)) return is_pointer(first) ? &first : pointer_under(first);
+    const bool is_dereference = node.is(CXCursor_UnaryOperator) && node.unary_operator() == CXUnaryOperator_Deref;
+    return is_dereference || node.is(CXCursor_ArraySubscriptExpr) ? &first : nullptr;
+}
+
+void PointerUses::note(const Node* pointer, Use use) {
+    const std::optional<Key> key = pointer != nullptr ? origin(*pointer) : std::nullopt;
+    const bool is_about_value_given = use == Use::NullTested || use == Use::Compared;
+    if (key && !(is_about_value_given && overwritten_parameters_.contains(*key))) uses_[*key].add(use);
+}
+
+void PointerUses::note_zero_test(const Node& tested) {
+    const Node& node = tested.bare();
+    if (node.is(CXCursor_BinaryOperator) && node.binary_operator() == CXBinaryOperator_Assign) {
+        if (!is_pointer(node)) note_zero_test(node.children.back());
+        return;
+    }
+    if (is_pointer(node)) note(&node, Use::NullTested);
+    if (!node.uncast().is(CXCursor_MemberRefExpr)) note(pointer_under(node), Use::Terminated);
+}
+
+void PointerUses::note_copy(const Node& from, Key to) {
+    if (const std::optional<Key> source = origin(from)) copies_.emplace_back(*source, to);
+}
+
+void PointerUses::study_unary(const Node& node) {
+    const Node& operand = node.children.front();
+    if (node.unary_operator() == CXUnaryOperator_LNot) note_zero_test(operand);
+    if (!is_step(node)) return;
+    note(&operand, Use::Indexed);
+    note(pointer_under(operand), Use::Written);
+}
+
+void PointerUses::study_binary(const Node& node) {
+    const Node& left = node.children.front();
+    const Node& right = node.children.back();
+    const CXBinaryOperatorKind operation = node.binary_operator();
+    if (operation >= CXBinaryOperator_Assign && operation <= CXBinaryOperator_OrAssign) {
+        note(pointer_under(left), Use::Written);
+    }
+    if (operation == CXBinaryOperator_Assign) {
+        const std::optional<Key> target = origin(left);
+        if (!target) return;
+        note_copy(right, *target);
+        const bool is_parameter = clang().getCursorReferenced(left.bare().cursor).kind == CXCursor_ParmDecl;
+        if (is_parameter && origin(right) != target) overwritten_parameters_.insert(*target);
+    } else if (operation == CXBinaryOperator_LAnd || operation == CXBinaryOperator_LOr) {
+        note_zero_test(left);
+        note_zero_test(right);
+    } else if ((operation == CXBinaryOperator_EQ || operation == CXBinaryOperator_NE) && (is_zero(left) || is_zero(right))) {
+        note_zero_test(is_zero(left) ? right : left);
+    } else if (operation != CXBinaryOperator_Comma) {
+        const Use use = is_pointer(left) && is_pointer(right) ? Use::Compared : Use::Indexed;
+        note(&left, use);
+        note(&right, use);
+    }
+}
+
+void PointerUses::study_call(const Node& call) {
+    const std::optional<CXCursor> callee = call.callee();
+    if (!callee) return;
+    const CXCursor definition = clang().getCursorDefinition(*callee);
+    const bool is_defined = clang().Cursor_isNull(definition) == 0 && !is_in_system_header(definition);
+    const std::string name = replace_all(name_of(*callee), "__builtin_", "");
+    const bool is_bounded = name.starts_with("mem") || name.starts_with("strn") || is_among(name, "fwrite write qsort");
+    for (unsigned index = 0; index + 1 < call.children.size(); ++index) {
+        const Node& argument = call.children[index + 1];
+        if (is_defined) {
+            if (std::cmp_less(index, clang().Cursor_getNumArguments(definition))) {
+                note_copy(argument, key_of(clang().Cursor_getArgument(definition, index)));
+            }
+            continue;
+        }
+        if (is_among(name, "free realloc")) continue;
+        const CXType declared = clang().getCanonicalType(clang().getArgType(clang().getCursorType(*callee), index));
+        const CXType pointee = clang().getPointeeType(declared);
+        const bool is_written = declared.kind == CXType_Pointer && clang().isConstQualifiedType(pointee) == 0;
+        note(&argument, Use::Dereferenced);
+        if (is_written) note(&argument, Use::Written);
+        const bool is_record = clang().getPointeeType(argument.bare().type()).kind == CXType_Record;
+        if (pointee.kind == CXType_Void && (!is_record || name == "qsort")) note(&argument, Use::Indexed);
+        if (!is_written && !is_bounded && pointee.kind != CXType_Void) note(&argument, Use::Terminated);
+    }
+}
+
+void PointerUses::study(const Node& node) {
+    if (node.children.empty() || node.is(CXCursor_UnaryExpr)) return;
+    for (const Node& child : node.children) {
+        const bool is_tested = child.is_expression() &&
+                               (node.is(CXCursor_ForStmt) || &child == &(node.is(CXCursor_DoStmt) ? node.children.back() : node.children.front()));
+        const bool is_control = node.is(CXCursor_IfStmt) || node.is(CXCursor_WhileStmt) || node.is(CXCursor_DoStmt) ||
+                                node.is(CXCursor_ForStmt) || node.is(CXCursor_ConditionalOperator);
+        if (is_control && is_tested && !is_step(child)) note_zero_test(child);
+        study(child);
+    }
+    note(node.is_expression() && &node == &node.uncast() ? pointer_under(node) : nullptr, Use::Dereferenced);
+    switch (node.kind()) {
+    case CXCursor_ArraySubscriptExpr: note(&node.children.front(), Use::Indexed); break;
+    case CXCursor_UnaryOperator: study_unary(node); break;
+    case CXCursor_BinaryOperator:
+    case CXCursor_CompoundAssignOperator: study_binary(node); break;
+    case CXCursor_CallExpr: study_call(node); break;
+    case CXCursor_VarDecl:
+        if (node.children.back().is_expression()) note_copy(node.children.back(), key_of(node.cursor));
+        break;
+    default: break;
+    }
+}
+
+void PointerUses::propagate() {
+    const std::map<Key, Uses> direct = uses_;
+    for (bool has_changed = true; has_changed;) {
+        has_changed = false;
+        for (const auto& [from, to] : copies_) {
+            std::uint8_t inherited = uses_[to].bits;
+            // That someone else checks for null says nothing for code that follows the pointer itself.
+            if (direct.contains(from) && direct.at(from).has(Use::Dereferenced)) {
+                inherited &= static_cast<std::uint8_t>(~static_cast<unsigned>(Use::NullTested));
+            }
+            has_changed = has_changed || (inherited & ~uses_[from].bits) != 0;
+            uses_[from].bits |= inherited;
+        }
+    }
+}
+
+Uses PointerUses::of(CXCursor declaration) const {
+    const auto found = uses_.find(key_of(declaration));
+    return found != uses_.end() ? found->second : Uses{};
+}
+
+}  // namespace assay

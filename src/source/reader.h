@@ -1,0 +1,24 @@
+#pragma once
+
+#include <string_view>
+#include <vector>
+
+#include "model/unit.h"
+#include "source/rewriter.h"
+#include "support/files.h"
+#include "support/text.h"
+
+namespace assay {
+
+struct Reading {
+    Unit unit;
+    std::vector<Edit> probes;  ///< What turns the preprocessed text into one with probes.
+    bool has_errors = false;   ///< libclang objects to something outside the system's headers.
+
+    void serialize(auto& archive) { archive(unit, probes, has_errors); }
+};
+
+/// Reads the preprocessed text of `source`.
+Result<Reading> read_unit(std::string_view text, const fs::path& source, const Strings& language, bool is_from_clang);
+
+}  // namespace assay

@@ -1,0 +1,169 @@
+#include "source/type_reader.h"
+
+#include <algorithm>
+
+#include "support/text.h"
+
+namespace assay {
+namespace {
+
+CXType plain(CXType type) {
+    const CXType canonical = clang().getCanonicalType(type);
+    if (canonical.kind == CXType_Invalid) return canonical;
+    return canonical.kind == CXType_Atomic ? plain(clang().Type_getValueType(canonical))
+                                           : clang().getCanonicalType(clang().getUnqualifiedType(canonical));
+}
+
+std::size_t size_of(CXType type) {
+    return static_cast<std::size_t>(std::max(0LL, clang().Type_getSizeOf(type)));
+}
+
+bool is_const(CXType type) {
+    return clang().isConstQualifiedType(clang().getCanonicalType(type)) != 0;
+}
+
+/// libclang calls an unnamed type after its file and line, which an edit would change.
+std::string spelling_of(CXType type) {
+    std::string spelling = take(clang().getTypeSpelling(type));
+    for (std::size_t open = spelling.find("(unnamed "); open != std::string::npos; open = spelling.find("(unnamed ")) {
+        spelling.replace(open, spelling.find(')', open) + 1 - open, "{...}");
+    }
+    return spelling;
+}
+
+std::vector<CXCursor> fields_of(CXType record) {
+    std::vector<CXCursor> fields;
+    const auto collect = [](CXCursor field, CXClientData list) {
+        static_cast<std::vector<CXCursor>*>(list)->push_back(field);
+        return CXVisit_Continue;
+    };
+    clang().Type_visitFields(record, collect, &fields);
+    if (clang().getTypeDeclaration(record).kind != CXCursor_UnionDecl || fields.empty()) return fields;
+    // A number can be read whichever member was written, and a pointer cannot.
+    const auto rank = [](CXCursor field) {
+        const CXType type = plain(clang().getCursorType(field));
+        return std::pair(size_of(type), type.kind != CXType_Pointer);
+    };
+    return {*std::ranges::max_element(fields, {}, rank)};
+}
+
+}  // namespace
+
+std::optional<bool> is_signed_integer(CXType type) {
+    const CXType bare = plain(type);
+    if (bare.kind == CXType_Enum) return is_signed_integer(clang().getEnumDeclIntegerType(clang().getTypeDeclaration(bare)));
+    if (bare.kind < CXType_Bool || bare.kind > CXType_Int128) return std::nullopt;
+    return bare.kind >= CXType_Char_S;
+}
+
+bool is_real(CXType type) {
+    return type.kind == CXType_Float || type.kind == CXType_Double || type.kind == CXType_LongDouble;
+}
+
+TypeId TypeReader::read(CXType type) {
+    const CXType bare = plain(type);
+    const auto [entry, is_new] = known_.emplace(bare.data[0], static_cast<TypeId>(types_.size()));
+    const TypeId id = entry->second;
+    if (is_new) {
+        types_.emplace_back();  // Entered first, because a record can point at itself.
+        Type described = describe(bare);
+        types_[id] = std::move(described);
+    }
+    return id;
+}
+
+Type TypeReader::describe(CXType type) {
+    Type result{.spelling = spelling_of(type), .size = size_of(type)};
+    const CXCursor declaration = clang().getTypeDeclaration(type);
+    if (const std::optional<bool> is_signed = is_signed_integer(type)) {
+        result.kind = type.kind == CXType_Bool ? TypeKind::Bool : TypeKind::Integer;
+        result.is_signed = *is_signed;
+        result.is_plain_char = type.kind == CXType_Char_S || type.kind == CXType_Char_U;
+        if (type.kind != CXType_Enum) return result;
+        result.kind = TypeKind::Enum;
+        for (const CXCursor& child : children_of(declaration)) {
+            if (child.kind != CXCursor_EnumConstantDecl) continue;
+            result.enumerators.push_back({name_of(child), clang().getEnumConstantDeclValue(child)});
+        }
+    } else if (is_real(type)) {
+        result.kind = TypeKind::Real;
+    } else if (type.kind == CXType_Void) {
+        result.kind = TypeKind::Void;
+    } else if (type.kind == CXType_FunctionProto || type.kind == CXType_FunctionNoProto) {
+        result.kind = TypeKind::Function;
+        result.size = 0;
+    } else if (type.kind == CXType_Pointer) {
+        result.kind = TypeKind::Pointer;
+        result.points_to_const = is_const(clang().getPointeeType(type));
+        result.element = read(clang().getPointeeType(type));
+    } else if (type.kind == CXType_ConstantArray || type.kind == CXType_Complex) {
+        result.kind = TypeKind::Array;
+        result.is_complex = type.kind == CXType_Complex;
+        result.count = result.is_complex ? 2 : static_cast<std::size_t>(clang().getNumElements(type));
+        result.element = read(clang().getElementType(type));
+    } else if (type.kind == CXType_Record && result.size != 0 && clang().isInvalidDeclaration(declaration) == 0 &&
+               !is_among(name_of(declaration), "_IO_FILE __va_list_tag __va_list __jmp_buf_tag")) {
+        result.kind = TypeKind::Record;
+        add_fields(type, 0, result);
+    } else {
+        result.size = 0;
+    }
+    return result;
+}
+
+void TypeReader::add_fields(CXType record, std::size_t bit_offset, Type& into) {
+    for (const CXCursor& field : fields_of(record)) {
+        const CXType type = plain(clang().getCursorType(field));
+        const std::size_t offset = bit_offset + static_cast<std::size_t>(clang().Cursor_getOffsetOfField(field));
+        const std::string name = name_of(field);
+        if (name.empty() || name.contains('(')) {
+            if (type.kind == CXType_Record) add_fields(type, offset, into);
+            continue;
+        }
+        if (is_array(type) && size_of(type) == 0) {
+            into.has_flexible_array = true;
+            continue;
+        }
+        Member member = read_member(field);
+        member.bit_offset = offset;
+        if (clang().Cursor_isBitField(field) != 0) member.bit_width = static_cast<unsigned>(clang().getFieldDeclBitWidth(field));
+        // An unfinished entry is a record further up, which only a pointer can refer to.
+        if (types_[member.type].kind != TypeKind::Opaque || types_[member.type].spelling.empty()) {
+            into.fields.push_back(std::move(member));
+        }
+    }
+}
+
+Member TypeReader::read_member(CXCursor declaration) {
+    const CXType type = clang().getCursorType(declaration);
+    return {.name = name_of(declaration), .type = read(type), .declared_type = spelling_of(type), .uses = uses_.of(declaration)};
+}
+
+Member TypeReader::read_parameter(CXCursor declaration) {
+    const CXType type = clang().getCanonicalType(clang().getCursorType(declaration));
+    Member member = read_member(declaration);
+    if (types_[member.type].kind == TypeKind::Function) member.type = pointer_to(type, false);
+    if (!is_array(type)) return member;
+    member.type = pointer_to(clang().getElementType(type), is_const(type));
+    member.declared_type = types_[member.type].spelling;
+    member.declared_count = static_cast<std::size_t>(std::max(0LL, clang().getNumElements(type)));
+    member.uses.add(Use::Indexed);
+    return member;
+}
+
+TypeId TypeReader::pointer_to(CXType pointee, bool is_const) {
+    const TypeId element = read(pointee);
+    std::string spelling = types_[element].spelling;
+    if (const std::size_t suffix = spelling.find_first_of("[("); suffix != std::string::npos) {
+        spelling.insert(suffix, spelling.contains("(*") ? "" : " (*)");
+        if (types_[element].kind == TypeKind::Pointer) spelling.insert(spelling.find("(*") + 1, "*");
+    } else {
+        spelling += spelling.ends_with('*') ? "" : " ";
+        spelling += is_const && spelling.ends_with('*') ? "const *" : "*";
+    }
+    if (is_const && types_[element].kind != TypeKind::Pointer) spelling.insert(0, "const ");
+    types_.push_back({.kind = TypeKind::Pointer, .spelling = spelling, .size = sizeof(void*), .points_to_const = is_const, .element = element});
+    return static_cast<TypeId>(types_.size() - 1);
+}
+
+}  // namespace assay
