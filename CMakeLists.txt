@@ -15,7 +15,7 @@ option(ASSAY_TESTS "Build Assay's own tests" OFF)
 include(cmake/Dependencies.cmake)
 include(cmake/RuntimeTexts.cmake)
 
-add_compile_options(-Wall -Wextra -Wconversion -Wshadow -Wno-missing-field-initializers -Werror)
+add_compile_options(-Wall -Wextra -Wconversion -Wno-missing-field-initializers -Werror)
 
 file(GLOB_RECURSE engine_sources CONFIGURE_DEPENDS src/*.cpp)
 list(FILTER engine_sources EXCLUDE REGEX "/src/cli/")

@@ -7,6 +7,8 @@ foreach(file IN LISTS runtime_files)
     cmake_path(GET file FILENAME name)
     string(MAKE_C_IDENTIFIER ${name} identifier)
     file(READ ${file} text)
+    # Preprocessed text and C89 take no such comments.
+    string(REGEX REPLACE "// [^\n]*\n" "" text "${text}")
     string(APPEND definitions "constexpr std::string_view ${identifier} = R\"text(${text})text\";\n")
 endforeach()
 

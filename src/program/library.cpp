@@ -27,7 +27,7 @@ Strings variant_flags(const Source& source, Variant variant) {
     // A variable that is read before it is set then has one value here, and others in the plain builds.
     if (compiler.is_clang() || compiler.major_version() >= 12) flags.emplace_back("-ftrivial-auto-var-init=pattern");
     if (variant == Variant::Sanitized) append(flags, {"-fsanitize=address", "-fno-sanitize-recover=all"});
-    if (variant == Variant::Probed) append(flags, {"-fsanitize-undefined-trap-on-error", "-fstack-protector-strong", "-fno-plt"});
+    if (variant == Variant::Probed) append(flags, {"-fsanitize-undefined-trap-on-error", "-fno-sanitize=alignment", "-fstack-protector-strong", "-fno-plt"});
     return flags;
 }
 

@@ -1,0 +1,149 @@
+#include "worker/capture.h"
+
+#include <dlfcn.h>
+#include <sys/syscall.h>
+#include <sys/uio.h>
+#include <unistd.h>
+
+#include <cstring>
+
+#include "model/json.h"
+#include "model/numbers.h"
+#include "worker/layout.h"
+
+namespace assay {
+namespace {
+
+constexpr std::size_t most_objects = 200'000;
+constexpr std::size_t deepest = deepest_json - 20;
+
+/// As much of the memory at `address` as can be read.
+std::string peek(std::uintptr_t address, std::size_t size) {
+    using FirstPoisoned = void* (*)(std::uintptr_t, std::size_t);
+    static const auto first_poisoned = reinterpret_cast<FirstPoisoned>(dlsym(RTLD_DEFAULT, "__asan_region_is_poisoned"));
+    std::string content(size, '\0');
+    const iovec here{content.data(), size};
+    const iovec there{reinterpret_cast<void*>(address), size};
+    content.resize(static_cast<std::size_t>(std::max(0L, syscall(SYS_process_vm_readv, getpid(), &here, 1, &there, 1, 0))));
+    const void* poisoned = first_poisoned != nullptr ? first_poisoned(address, content.size()) : nullptr;
+    if (poisoned != nullptr) content.resize(address_of(poisoned) - address);
+    return content;
+}
+
+std::optional<std::string> peek_text(std::uintptr_t address) {
+    constexpr std::size_t piece = 256;  // Divides any page size, so that no read is refused for its far end.
+    std::string text;
+    while (text.size() < most_objects) {
+        const std::uintptr_t next = address + text.size();
+        const std::string more = peek(next, piece - (next % piece));
+        if (more.empty()) break;
+        if (more.contains('\0')) return text + more.substr(0, more.find('\0'));
+        text += more;
+    }
+    return std::nullopt;
+}
+
+std::uintptr_t pointer_at(const char* object) {
+    std::uintptr_t address = 0;
+    std::memcpy(&address, object, sizeof address);
+    return address;
+}
+
+}  // namespace
+
+Value Capture::object(TypeId id, const char* start, const std::string& path) {
+    const Type& type = unit_.types[id];
+    is_cut_ = is_cut_ || ++objects_ > most_objects || depth_ > deepest;
+    if (is_cut_) return {};
+    if (type.is_number()) return stored_number(type, read_number(type, start));
+    if (type.kind == TypeKind::Pointer) return pointer(type, pointer_at(start), path);
+    if (type.kind == TypeKind::Array) return stored_array(elements(type.element, {start, type.size}, path, true));
+    Value record = Value::record();
+    ++depth_;
+    for (const Member& field : type.fields) {
+        const Type& part = unit_.types[field.type];
+        record.add(field.name, part.is_number() ? stored_number(part, read_number(part, start, field.bit_offset, field.bit_width))
+                                                : object(field.type, start + (field.bit_offset / 8), path + "." + field.name));
+    }
+    --depth_;
+    return record;
+}
+
+Value Capture::block(const Type& pointer, std::string_view content, const std::string& path) {
+    return stored_block(unit_.types[pointer.element], elements(pointer.element, content, path, false));
+}
+
+Value Capture::elements(TypeId element, std::string_view content, const std::string& path, bool is_array) {
+    const Type& type = unit_.types[element];
+    if (type.is_byte()) return Value::of_bytes(content);
+    std::size_t count = type.size != 0 ? content.size() / type.size : 0;
+    if (is_array && count > most_objects / 100) {
+        // The stored form drops the zeros at the end anyway, and a large array is mostly those.
+        count = std::min(count, (content.find_last_not_of('\0') + 1) / type.size + 4);
+    }
+    Value list = Value::list();
+    ++depth_;
+    for (std::size_t index = 0; index < count && !is_cut_; ++index) {
+        list.items.push_back(object(element, &content[index * type.size],
+                                    type.is_number() ? path : element_path(path, type, index, is_array ? 0 : count)));
+    }
+    --depth_;
+    return list;
+}
+
+Value Capture::pointer(const Type& type, std::uintptr_t address, const std::string& path) {
+    const Type& element = unit_.types[type.element];
+    if (address == 0) return {};
+    if (element.kind == TypeKind::Function) return function_at(address);
+    const Block* home = memory_.find(address);
+    if (home != nullptr && home->is_freed) return Value::marked(mark::freed);
+    const std::size_t offset = home != nullptr ? address - address_of(home->start) : 0;
+    if (home != nullptr && home->input) {
+        const InputBlock& input = inputs_[*home->input];
+        return stored_reference(input.path, unit_.types[unit_.types[input.pointer].element].stride(), offset);
+    }
+    if (element.stride() == 0) return Value::marked(mark::set);
+    if (!element.is_number() && element.kind != TypeKind::Void) {
+        const auto [first, is_new] = followed_.emplace(std::pair(address, type.element), path);
+        if (!is_new) return stored_reference(first->second, 1, 0);
+    }
+    return home != nullptr ? allocation(type, {home->start + offset, home->size - offset}, path) : foreign(type, address, path);
+}
+
+Value Capture::allocation(const Type& type, std::string_view content, const std::string& path) {
+    const Type& element = unit_.types[type.element];
+    // How much was allocated is no output, so what was never written is left out.
+    const std::size_t written = content.find_last_not_of(memory_.fill()) + 1;
+    const std::size_t count = std::min((written + element.stride() - 1) / element.stride(), content.size() / element.stride());
+    content = content.substr(0, (element.has_flexible_array ? std::min<std::size_t>(count, 1) : count) * element.stride());
+    if (content.empty() || (element.is_byte() && holds_address(content))) return Value::marked(mark::set);
+    if (element.is_plain_char && content.contains('\0')) return Value::of_text(content.substr(0, content.find('\0')));
+    return block(type, content, path);
+}
+
+Value Capture::foreign(const Type& type, std::uintptr_t address, const std::string& path) {
+    const Type& element = unit_.types[type.element];
+    if (element.is_plain_char) {
+        const std::optional<std::string> text = peek_text(address);
+        return text ? Value::of_text(*text) : Value::marked(mark::set);
+    }
+    const std::string content = code_.contains(address) ? peek(address, element.size) : "";
+    return !content.empty() && content.size() == element.size ? block(type, content, path) : Value::marked(mark::set);
+}
+
+Value Capture::function_at(std::uintptr_t address) const {
+    const auto found = std::ranges::find(code_.functions(), address, address_of);
+    if (found == code_.functions().end()) return Value::marked(mark::set);
+    const auto index = static_cast<std::size_t>(found - code_.functions().begin());
+    return Value::marked(mark::function, Value::of_text(unit_.functions[index].name));
+}
+
+bool Capture::holds_address(std::string_view content) {
+    for (std::size_t at = 0; at + sizeof(void*) <= content.size(); at += sizeof(void*)) {
+        const std::uintptr_t word = pointer_at(&content[at]);
+        if (code_.contains(word) || memory_.find(word) != nullptr) return true;
+    }
+    return false;
+}
+
+}  // namespace assay

@@ -1,0 +1,44 @@
+#pragma once
+
+#include <map>
+#include <string>
+#include <vector>
+
+#include "model/call.h"
+#include "worker/loaded_code.h"
+#include "worker/memory.h"
+
+namespace assay {
+
+/// Reads objects after a call, into their stored form. Pointers are followed, and no address gets out.
+class Capture {
+public:
+    Capture(const Unit& unit, const LoadedCode& code, Memory& memory, const std::vector<InputBlock>& inputs)
+        : unit_(unit), code_(code), memory_(memory), inputs_(inputs) {}
+
+    Value object(TypeId id, const char* start, const std::string& path);
+    /// Several objects that a pointer of this type points at.
+    Value block(const Type& pointer, std::string_view content, const std::string& path);
+
+    /// Whether something was left out, for its size or its depth.
+    bool is_cut() const { return is_cut_; }
+
+private:
+    Value elements(TypeId element, std::string_view content, const std::string& path, bool is_array);
+    Value pointer(const Type& type, std::uintptr_t address, const std::string& path);
+    Value allocation(const Type& type, std::string_view content, const std::string& path);
+    Value foreign(const Type& type, std::uintptr_t address, const std::string& path);
+    Value function_at(std::uintptr_t address) const;
+    bool holds_address(std::string_view content);
+
+    const Unit& unit_;
+    const LoadedCode& code_;
+    Memory& memory_;
+    const std::vector<InputBlock>& inputs_;
+    std::map<std::pair<std::uintptr_t, TypeId>, std::string> followed_;
+    std::size_t depth_ = 0;
+    std::size_t objects_ = 0;
+    bool is_cut_ = false;
+};
+
+}  // namespace assay

@@ -1,0 +1,63 @@
+#pragma once
+
+#include <limits>
+#include <optional>
+#include <vector>
+
+#include "model/call.h"
+#include "worker/containment.h"
+#include "worker/layout.h"
+#include "worker/subject.h"
+
+namespace assay {
+
+/// What surrounds a call. A result that is true does not depend on any of it.
+struct Conditions {
+    Guarded side = Guarded::End;
+    char fill = '\xa7';       ///< What memory holds before it is written.
+    bool is_observed = true;  ///< Whether `outputs` will be asked for.
+    std::uint64_t step_limit = std::numeric_limits<std::uint64_t>::max();
+};
+
+enum class Purpose : std::uint8_t { Replay, Search, Debug };
+
+/// Calls the subject in this process, each time from the state that it had after loading. One to a process.
+class Executor {
+public:
+    explicit Executor(const Subject& subject);
+
+    /// Confines the process for good, and loads the code.
+    Result<> start(Purpose purpose, char variation);
+
+    Stop run(const Call& call, const Conditions& conditions);
+
+    // These are about the last call.
+    std::optional<Stop> leak();
+    /// Nothing if they are too large or too deep to keep whole.
+    std::optional<Value> outputs(const Call& call);
+    /// Which of the call's blocks it ran past the end of.
+    static std::optional<std::uint32_t> overrun_input(const Stop& stop);
+
+    const Subject& subject() const { return subject_; }
+    const LoadedCode& code() const { return code_; }
+
+private:
+    /// Room for an argument or a result.
+    struct alignas(64) Cell {
+        std::array<char, 64> bytes;
+    };
+
+    std::string_view global_bytes(std::uint32_t index) const;
+
+    const Subject& subject_;
+    LoadedCode code_;
+    Layout layout_;
+    Purpose purpose_ = Purpose::Replay;
+    std::vector<std::vector<Cell>> cells_;  ///< For each parameter, then for the result.
+    std::vector<void*> arguments_;
+    Strings before_;  ///< The content of each block, then of each global, when the call began.
+    int error_number_before_ = 0;
+    int error_number_ = 0;
+};
+
+}  // namespace assay

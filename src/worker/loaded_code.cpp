@@ -1,0 +1,125 @@
+#include "worker/loaded_code.h"
+
+#include <dlfcn.h>
+#include <gnu/lib-names.h>
+#include <link.h>
+#include <sys/mman.h>
+#include <unistd.h>
+
+#include <array>
+
+extern "C" void* __tls_get_addr(const std::size_t* module_and_offset);
+
+namespace assay {
+namespace {
+
+constexpr std::size_t largest_copied_whole = std::size_t{32} * 1024;
+
+std::size_t page_size() {
+    return static_cast<std::size_t>(getpagesize());
+}
+
+std::span<const ElfW(Phdr)> segments_at(std::uintptr_t base) {
+    dl_phdr_info found{.dlpi_addr = base};
+    const auto match = [](dl_phdr_info* object, std::size_t, void* wanted) {
+        auto* result = static_cast<dl_phdr_info*>(wanted);
+        if (object->dlpi_addr == result->dlpi_addr) *result = *object;
+        return 0;
+    };
+    dl_iterate_phdr(match, &found);
+    return {found.dlpi_phdr, found.dlpi_phnum};
+}
+
+}  // namespace
+
+bool is_sanitized() {
+    static const bool is_loaded = dlsym(RTLD_DEFAULT, "__asan_init") != nullptr;
+    return is_loaded;
+}
+
+void copy_unchecked(void* to, const void* from, std::size_t size) {
+    using Copy = void* (*)(void*, const void*, std::size_t);
+    static const auto copy = reinterpret_cast<Copy>(dlsym(dlopen(LIBC_SO, RTLD_LAZY | RTLD_NOLOAD), "memcpy"));
+    copy(to, from, size);
+}
+
+Result<> LoadedCode::load(const Subject& subject, bool may_protect) {
+    may_protect_ = may_protect && !is_sanitized();
+    void* handle = dlopen(subject.library.c_str(), RTLD_NOW);
+    if (handle == nullptr) return fail(dlerror());
+    std::vector<void*> callers(subject.unit.functions.size());
+    functions_.resize(callers.size());
+    globals_.resize(subject.unit.globals.size());
+    using Addresses = void (*)(void**, void**, void**);
+    reinterpret_cast<Addresses>(dlsym(handle, "assay_addresses"))(callers.data(), functions_.data(), globals_.data());
+    caller_ = reinterpret_cast<Caller>(callers[subject.function_index]);
+    if (caller_ == nullptr) return fail("the harness cannot call " + subject.function().name);
+    survey(handle);
+    return {};
+}
+
+void LoadedCode::survey(void* handle) {
+    link_map* map = nullptr;
+    dlinfo(handle, RTLD_DI_LINKMAP, static_cast<void*>(&map));
+    base_ = map->l_addr;
+    const auto segments = segments_at(base_);
+    std::uintptr_t constants_end = 0;
+    for (const auto& segment : segments) {
+        if (segment.p_type == PT_GNU_RELRO) constants_end = base_ + segment.p_vaddr + segment.p_memsz;
+    }
+    for (const auto& segment : segments) {
+        if (segment.p_type == PT_TLS) {
+            std::array<std::size_t, 2> module_and_offset{};
+            dlinfo(handle, RTLD_DI_TLS_MODID, module_and_offset.data());
+            keep(static_cast<char*>(__tls_get_addr(module_and_offset.data())), segment.p_memsz);
+        }
+        if (segment.p_type != PT_LOAD) continue;
+        const std::uintptr_t start = base_ + segment.p_vaddr;
+        end_ = start + segment.p_memsz;
+        if ((segment.p_flags & PF_X) != 0) std::tie(code_start_, code_end_) = std::pair(start, end_);
+        const std::uintptr_t first = std::max(start, constants_end);
+        if ((segment.p_flags & PF_W) != 0 && first < end_) watch(reinterpret_cast<char*>(first), end_ - first);
+    }
+}
+
+void LoadedCode::watch(char* start, std::size_t size) {
+    if (size <= largest_copied_whole || !may_protect_) return keep(start, size);
+    const std::size_t lead = address_of(start) % page_size();
+    protected_.emplace_back(start - lead, size + lead);
+    mprotect(start - lead, size + lead, PROT_READ);
+}
+
+void LoadedCode::keep(char* start, std::size_t size) {
+    snapshots_.push_back({start, std::vector<char>(size)});
+    copy_unchecked(snapshots_.back().content.data(), start, size);
+}
+
+bool LoadedCode::admit_write(std::uintptr_t address) {
+    for (const std::span<char> region : protected_) {
+        const std::size_t offset = address - address_of(region.data());
+        if (offset >= region.size()) continue;
+        char* page = region.data() + (offset - (offset % page_size()));
+        if (std::ranges::find(snapshots_, page, &Snapshot::start) != snapshots_.end()) return false;
+        keep(page, page_size());
+        return mprotect(page, page_size(), PROT_READ | PROT_WRITE) == 0;
+    }
+    return false;
+}
+
+std::size_t LoadedCode::restore() {
+    std::size_t total = 0;
+    for (const Snapshot& snapshot : snapshots_) {
+        copy_unchecked(snapshot.start, snapshot.content.data(), snapshot.content.size());
+        total += snapshot.content.size();
+    }
+    return total;
+}
+
+std::vector<std::span<const char>> LoadedCode::variables() const {
+    std::vector<std::span<const char>> regions;
+    regions.reserve(snapshots_.size());
+    for (const Snapshot& snapshot : snapshots_) regions.emplace_back(snapshot.start, snapshot.content.size());
+    return regions;
+}
+
+}  // namespace assay

@@ -1,0 +1,97 @@
+#include "worker/trace.h"
+
+#include <bit>
+
+#include "worker/containment.h"
+
+extern "C" {
+#include "probes.h"
+}
+
+namespace assay {
+
+Trace current_trace;
+
+void Trace::prepare(const Unit& unit) {
+    for (const Site& site : unit.sites) sites.insert(sites.end(), site.goal_count(), &site);
+    hits.resize(sites.size());
+}
+
+void Trace::reset(std::uint64_t limit) {
+    for (const Goal goal : reached) hits[goal] = 0;
+    reached.clear();
+    log.events.clear();
+    log.texts.clear();
+    steps = 0;
+    step_limit = limit;
+}
+
+void Trace::conclude() {
+    const std::size_t count = reached.size();
+    for (std::size_t index = 0; index < count; ++index) {
+        const Goal goal = reached[index];
+        if (hits[goal] < 2 || sites[goal]->kind != SiteKind::Loop || goal != sites[goal]->first_goal + 1) continue;
+        hits[goal + 1] = 1;
+        reached.push_back(goal + 1);
+    }
+}
+
+namespace {
+
+constexpr std::uint32_t most_logged_hits = 24;
+
+[[gnu::always_inline]] inline std::uint32_t hit(Goal goal) {
+    const std::uint32_t before = current_trace.hits[goal]++;
+    if (before == 0) current_trace.reached.push_back(goal);
+    if (++current_trace.steps > current_trace.step_limit) leave(Ending::TimedOut, "does not end", nullptr);
+    return before;
+}
+
+[[gnu::always_inline]] inline int decide(Goal site, int result, std::uint64_t left, std::uint64_t right) {
+    const Goal goal = site + static_cast<Goal>(result);
+    if (hit(goal) < most_logged_hits) {
+        const std::uint32_t visit = current_trace.hits[site] + current_trace.hits[site + 1] - 1;
+        current_trace.log.events.push_back({site, goal, visit, left, right});
+    }
+    return result;
+}
+
+}  // namespace
+
+extern "C" {
+
+int assay_step(unsigned goal) {
+    hit(goal);
+    return 1;
+}
+
+int assay_test(unsigned goal, unsigned long value) {
+    return decide(goal, value != 0 ? 1 : 0, value, 0);
+}
+
+int assay_compare(unsigned goal, int result, unsigned long left, unsigned long right) {
+    return decide(goal, result, left, right);
+}
+
+int assay_compare_reals(unsigned goal, int result, double left, double right) {
+    return decide(goal, result, std::bit_cast<std::uint64_t>(left), std::bit_cast<std::uint64_t>(right));
+}
+
+unsigned long assay_switch(unsigned goal, unsigned long value) {
+    const std::vector<Case>& cases = current_trace.sites[goal]->cases;
+    const auto chosen = std::ranges::find_if(cases, [&](const Case& option) {
+        const auto low = static_cast<std::uint64_t>(option.low);
+        return value - low <= static_cast<std::uint64_t>(option.high) - low;
+    });
+    const Goal taken = goal + static_cast<Goal>(chosen - cases.begin());
+    if (hit(taken) < most_logged_hits) {
+        std::uint32_t visits = 0;
+        for (std::size_t outcome = 0; outcome <= cases.size(); ++outcome) visits += current_trace.hits[goal + outcome];
+        current_trace.log.events.push_back({goal, taken, visits - 1, value, 0});
+    }
+    return value;
+}
+
+}  // extern "C"
+
+}  // namespace assay
