@@ -56,6 +56,7 @@ Result<> Settings::read_configuration(const fs::path& file) {
             flags_ = with_absolute_paths(TRY(read_strings(file, key, node)), file.parent_path());
         } else if (key == "paths") {
             test_paths_.clear();
+            has_own_test_paths_ = true;
             for (const std::string& path : TRY(read_strings(file, key, node))) test_paths_.push_back(file.parent_path() / path);
         } else {
             return fail("unknown setting \"" + std::string(key.str()) + "\"" + suggestion(key, {"flags", "paths"}),

@@ -18,6 +18,7 @@ public:
     std::optional<Strings> flags_for(const fs::path& source) const;
     /// Where tests are looked for when the command line names no path.
     const std::vector<fs::path>& test_paths() const { return test_paths_; }
+    bool has_own_test_paths() const { return has_own_test_paths_; }
 
 private:
     Result<> read_configuration(const fs::path& file);
@@ -25,6 +26,7 @@ private:
     std::optional<Strings> flags_;
     std::map<fs::path, Strings> flags_by_source_;
     std::vector<fs::path> test_paths_;
+    bool has_own_test_paths_ = false;
 };
 
 /// The flags of each source in a `compile_commands.json`. Of two entries for one file the first counts.

@@ -1,1 +1,38 @@
-int main(){}
+#include <unistd.h>
+
+#include <cstdio>
+
+#include "build/cache.h"
+#include "cli/arguments.h"
+#include "search/protocol.h"
+#include "support/interrupt.h"
+#include "worker/replay.h"
+
+namespace assay {
+namespace {
+
+/// Ends without running what the code under test may have left to be done at exit.
+[[noreturn]] void work(std::string_view job) {
+    const Result<> done = job == search_job ? serve_search() : serve_replay();
+    if (!done) write_all(STDERR_FILENO, done.error().message);
+    _exit(done ? EXIT_SUCCESS : EXIT_FAILURE);
+}
+
+ExitStatus run(const Strings& words) {
+    if (words.size() == 2 && words.front() == "__worker") work(words.back());
+    const auto parsed = parse_arguments(words);
+    if (const auto* status = std::get_if<ExitStatus>(&parsed)) return *status;
+    const auto& arguments = std::get<Arguments>(parsed);
+    trim_cache();
+    catch_interrupts();
+    const ExitStatus status = arguments.command(arguments);
+    if (std::fflush(stdout) == 0) return status;
+    return give_up({"cannot write the output: " + last_system_error()});
+}
+
+}  // namespace
+}  // namespace assay
+
+int main(int count, char** words) {
+    return static_cast<int>(assay::run({words + 1, words + count}));
+}

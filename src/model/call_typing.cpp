@@ -2,6 +2,7 @@
 
 #include "model/call.h"
 #include "model/display.h"
+#include "model/json.h"
 #include "model/numbers.h"
 
 namespace assay {
@@ -113,7 +114,8 @@ Result<Input> state_named(const Unit& unit, const std::string& name, const Strin
 
 }  // namespace
 
-Result<Call> typed_call(const Unit& unit, const Function& function, const Strings& names, const Value& stored) {
+Result<Call> typed_call(const Unit& unit, const Function& function, const Strings& names, std::string_view json) {
+    const Value stored = TRY(parse_value(json));
     Call call;
     call.inputs.reserve(stored.items.size());
     call.values.items.reserve(stored.items.size());

@@ -114,8 +114,19 @@ Value without_varying_magnitudes(const Value& first, const Value& second) {
     return common;
 }
 
-bool has_unchecked_part(const Value& value) {
-    return value.find(mark::any) != nullptr || std::ranges::any_of(value.items, has_unchecked_part);
+Value with_marks_of(const Value& old, const Value& fresh) {
+    if (matches(old, fresh)) return old;
+    Value marked = fresh;
+    for (std::size_t index = 0; have_same_parts(old, fresh) && index < fresh.items.size(); ++index) {
+        if (const Value* other = counterpart(fresh, index, old)) marked.items[index] = with_marks_of(*other, fresh.items[index]);
+    }
+    return marked;
+}
+
+std::size_t unchecked_parts(const Value& value) {
+    std::size_t count = value.find(mark::any) != nullptr ? 1 : 0;
+    for (const Value& item : value.items) count += unchecked_parts(item);
+    return count;
 }
 
 bool has_checked_part(const Value& value) {

@@ -25,8 +25,11 @@ Value without_varying_parts(const Value& first, const Value& second);
 /// `first`, with `$sign` in place of each integer that `second` has with the same sign and another size.
 Value without_varying_magnitudes(const Value& first, const Value& second);
 
-/// Whether some part of the value is `$any`.
-bool has_unchecked_part(const Value& value);
+/// `fresh`, with the `$any` and `$sign` parts of `old` where they still apply.
+Value with_marks_of(const Value& old, const Value& fresh);
+
+/// How many parts of the value are `$any`.
+std::size_t unchecked_parts(const Value& value);
 
 /// Whether some part of the value is checked.
 bool has_checked_part(const Value& value);

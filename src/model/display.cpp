@@ -85,6 +85,14 @@ std::string display_call(std::string_view function, const Value& inputs) {
     return fmt::format("{}({}){}{}", function, join(arguments, ", "), state.empty() ? "" : " with ", join(state, ", "));
 }
 
+Strings display_outputs(const Value& outputs) {
+    Strings lines;
+    for (std::size_t index = 0; index < outputs.names.size(); ++index) {
+        lines.push_back(subject_of(outputs.names[index]) + " " + display(outputs.items[index]));
+    }
+    return lines.empty() ? Strings{"changed nothing"} : lines;
+}
+
 Strings display_differences(const Value& expected, const Value& actual, std::string_view old_word) {
     const std::vector<Difference> found = differences(expected, actual);
     Strings lines;

@@ -16,8 +16,9 @@ constexpr std::string_view size_key = "$size";
 constexpr Integer largest_block = Integer{64} << 20;
 
 bool is_readable(std::string_view bytes) {
-    const auto is_control = [](unsigned char byte) { return (byte < ' ' && std::isspace(byte) == 0) || byte == 127; };
-    return std::ranges::none_of(bytes, is_control) && simdjson::validate_utf8(bytes);
+    // One zero is the end of a string inside a larger buffer.
+    const auto is_control = [](unsigned char byte) { return (byte != 0 && byte < ' ' && std::isspace(byte) == 0) || byte == 127; };
+    return std::ranges::none_of(bytes, is_control) && std::ranges::count(bytes, '\0') <= 1 && simdjson::validate_utf8(bytes);
 }
 
 void write_bytes(const Value& value, std::string& out) {

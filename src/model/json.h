@@ -1,5 +1,6 @@
 #pragma once
 
+#include <optional>
 #include <string>
 #include <string_view>
 
@@ -20,6 +21,6 @@ std::string json_string(std::string_view text);
 Result<Value> parse_value(std::string_view json);
 
 /// The place and cause of the first syntax error in a file that failed to parse.
-Diagnostic json_syntax_error(const std::string& file, std::string_view text);
+std::optional<Diagnostic> json_syntax_error(const std::string& file, std::string_view text);
 
 }  // namespace assay

@@ -5,7 +5,7 @@
 namespace assay {
 
 // simdjson reads fast but cannot say where it failed, so a file that it refused is read again here.
-Diagnostic json_syntax_error(const std::string& file, std::string_view text) {
+std::optional<Diagnostic> json_syntax_error(const std::string& file, std::string_view text) {
     if (const std::size_t conflict = text.find("\n<<<<<<< "); conflict != std::string::npos) {
         return error_at(file, text, conflict + 1, "this is an unresolved merge conflict");
     }
@@ -17,9 +17,9 @@ Diagnostic json_syntax_error(const std::string& file, std::string_view text) {
         cause = cause.substr(cause.find(": ") + 2);
         return error_at(file, text, error.byte - 1, cause.substr(0, cause.find("; last read")));
     } catch (const nlohmann::json::exception& error) {
-        return {.message = error.what(), .place = {file}};
+        return Diagnostic{.message = error.what(), .place = {file}};
     }
-    return {.message = "this is not JSON that Assay can read", .place = {file}};
+    return std::nullopt;
 }
 
 }  // namespace assay

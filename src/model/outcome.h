@@ -33,6 +33,7 @@ struct Judgement {
     Strings reasons;  ///< What differed or went wrong, a line each.
     /// Many tests can fail for one cause, such as a function that is gone. It is shown once.
     bool is_shared = false;
+    bool is_difference = false;  ///< The test ran to its end, with outputs that could be learned.
 };
 
 /// How a test is presented to people. It is made only for those that are shown.
@@ -40,7 +41,8 @@ struct Description {
     std::string title;
     Place place;
     std::string action;  ///< What was called or run.
-    std::string advice;  ///< What to do next.
+    std::string advice;  ///< What to do next,
+    std::string advice_if_different;  ///< and what else if the outputs may be the right ones.
 };
 
 /// The event that the runner sends to reporters, one for each test.

@@ -1,12 +1,9 @@
 #include "program/source.h"
 
-#include <future>
-#include <map>
-#include <mutex>
-
 #include "build/cache.h"
 #include "support/archive.h"
 #include "support/hash.h"
+#include "support/memo.h"
 
 namespace assay {
 namespace {
@@ -45,12 +42,8 @@ bool Source::exports(const std::string& name) const {
 }
 
 Result<std::shared_ptr<const Source>> load_source(const SourceFile& file) {
-    static std::mutex guard;
-    static std::map<SourceFile, std::shared_future<Result<std::shared_ptr<const Source>>>> loaded;
-    std::unique_lock lock(guard);
-    const auto loading = loaded.try_emplace(file, std::async(std::launch::deferred, load, file)).first->second;
-    lock.unlock();
-    return loading.get();
+    static Memo<SourceFile, Result<std::shared_ptr<const Source>>> loaded;
+    return loaded.get(file, [&] { return load(file); });
 }
 
 }  // namespace assay

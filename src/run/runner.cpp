@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include <mutex>
+#include <set>
 
 #include "support/interrupt.h"
 #include "support/parallel.h"
@@ -80,12 +81,21 @@ void run_share(const Group& group, Share& share, const RunOptions& options) {
 
 void run_groups(const std::vector<Group*>& groups, const RunOptions& options, const RunListener& listener) {
     std::vector<Result<>> builds(groups.size());
-    in_parallel(groups.size(), options.jobs, [&](std::size_t index) {
-        if (!interrupted()) builds[index] = groups[index]->build();
+    // One group of each build goes first, or every thread would wait for the same compiler.
+    std::vector<std::size_t> order;
+    std::vector<std::size_t> followers;
+    std::set<std::string> names;
+    for (std::size_t index = 0; index < groups.size(); ++index) {
+        (names.insert(groups[index]->build_name()).second ? order : followers).push_back(index);
+    }
+    append(order, followers);
+    in_parallel(groups.size(), options.jobs, [&](std::size_t turn) {
+        if (!interrupted()) builds[order[turn]] = groups[order[turn]]->build();
     });
     if (interrupted()) return;
+    std::set<std::string> reported_errors;
     for (const Result<>& build : builds) {
-        if (!build) listener.build_failed(build.error());
+        if (!build && reported_errors.insert(to_text(build.error())).second) listener.build_failed(build.error());
     }
 
     std::vector<Share> shares = divide(groups, options.jobs);

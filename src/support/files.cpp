@@ -52,6 +52,16 @@ Result<> replace_file(const fs::path& path, std::string_view content, Durability
     return fail("cannot write it: " + cause, {path});
 }
 
+Result<> write_output(const fs::path& path, std::string_view content) {
+    std::error_code error;
+    const bool is_stream = path.native().starts_with("/dev/") || path.native().starts_with("/proc/") || fs::is_other(path, error);
+    if (!is_stream) return replace_file(path, content);
+    std::ignore = std::fflush(stdout);
+    const Descriptor stream(open(path.c_str(), O_WRONLY | O_APPEND | O_CLOEXEC));
+    if (stream && write_all(stream.number(), content)) return {};
+    return fail("cannot write it: " + last_system_error(), {path});
+}
+
 fs::path resolved(const fs::path& path) {
     std::error_code error;
     const fs::path absolute = fs::absolute(path, error);

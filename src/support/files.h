@@ -23,6 +23,9 @@ enum class Durability : std::uint8_t { Synced, Disposable };
 Result<> replace_file(const fs::path& path, std::string_view content,
                       Durability durability = Durability::Synced);
 
+/// Like `replace_file`, but also writes to a pipe or a device such as /dev/stdout.
+Result<> write_output(const fs::path& path, std::string_view content);
+
 /// A name beside `path` that no other thread or process uses.
 fs::path temporary_beside(const fs::path& path);
 

@@ -7,6 +7,7 @@
 #include <unistd.h>
 
 #include <array>
+#include <tuple>
 
 extern "C" void* __tls_get_addr(const std::size_t* module_and_offset);
 

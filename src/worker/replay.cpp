@@ -22,9 +22,7 @@ struct Request {
 
 Observation observe(Executor& executor, const std::string& inputs, const Conditions& conditions) {
     const Subject& subject = executor.subject();
-    const Result<Call> call = parse_value(inputs).and_then([&](const Value& stored) {
-        return typed_call(subject.unit, subject.function(), subject.parameter_names, stored);
-    });
+    const Result<Call> call = typed_call(subject.unit, subject.function(), subject.parameter_names, inputs);
     if (!call) return {.ending = Ending::Invalid, .detail = call.error().message};
     Stop stop = executor.run(*call, conditions);
     if (stop.completed() && is_sanitized()) stop = executor.leak().value_or(stop);

@@ -3,6 +3,7 @@
 #include <stdio_ext.h>
 
 #include <cstdio>
+#include <tuple>
 
 #include "worker/containment.h"
 #include "worker/trace.h"

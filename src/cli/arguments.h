@@ -1,0 +1,41 @@
+#pragma once
+
+#include <optional>
+#include <string>
+#include <variant>
+
+#include "cli/exit_status.h"
+#include "discover/work.h"
+#include "run/runner.h"
+
+namespace assay {
+
+/// Which tests a command is about.
+struct Selection {
+    Strings paths;
+    Strings patterns;
+    std::size_t row = 0;  ///< From 1; 0 for all.
+};
+
+/// The command line. Each command reads the part that concerns it.
+struct Arguments {
+    ExitStatus (*command)(const Arguments&) = nullptr;
+    std::optional<Strings> flags;  ///< What follows `--`.
+    Selection selection;
+    RunOptions running;
+    DiscoveryOptions discovery;
+    std::string json_file;
+    std::string coverage_file;
+    std::string output_folder;
+    bool fails_on_findings = false;
+    bool debugs = false;
+    bool prunes = false;
+    bool undoes = false;
+    bool accepts = false;
+    bool validates = false;
+};
+
+/// The status to end with instead, after help or a usage error has been printed.
+std::variant<Arguments, ExitStatus> parse_arguments(Strings words);
+
+}  // namespace assay

@@ -1,0 +1,108 @@
+#include "discover/vetting.h"
+
+#include "model/display.h"
+#include "model/json.h"
+#include "table/admission.h"
+
+namespace assay {
+namespace {
+
+/// No one reads a longer row.
+constexpr std::size_t longest_row = std::size_t{64} * 1024;
+
+class Vetting {
+public:
+    Vetting(Workshop& workshop, const FunctionWork& work, Seconds timeout)
+        : workshop_(workshop), unit_(workshop.program().unit()), work_(work), timeout_(timeout) {}
+
+    Result<Vetted> run(const Harvest& harvest, const std::vector<Goal>& wanted) && {
+        open_ = {wanted.begin(), wanted.end()};
+        TRY(admit_all(harvest.candidates, true));
+        std::vector<Candidate> spares;
+        std::ranges::copy_if(harvest.spares, std::back_inserter(spares), [&](const Candidate& spare) {
+            return std::ranges::any_of(spare.goals, [&](Goal goal) { return open_.contains(goal); });
+        });
+        TRY(admit_all(spares, false));
+        TRY(confirm(harvest.incidents));
+        if (!harvest.trouble.empty() && vetted_.notes.empty()) vetted_.notes.insert(harvest.trouble);
+        return std::move(vetted_);
+    }
+
+private:
+    Result<> admit_all(const std::vector<Candidate>& candidates, bool are_shrunk) {
+        std::vector<std::string_view> inputs;
+        inputs.reserve(candidates.size());
+        for (const Candidate& candidate : candidates) inputs.emplace_back(candidate.inputs);
+        const std::vector<Admission> admissions = TRY(admit(workshop_, work_.index, work_.table.parameters, inputs, timeout_));
+        for (std::size_t index = 0; index < candidates.size(); ++index) {
+            const Admission& admission = admissions[index];
+            const Candidate& candidate = candidates[index];
+            if (admission.objection == Objection::None) {
+                offer(candidate, to_json(admission.outputs));
+            } else if (admission.objection == Objection::Varies) {
+                vetted_.notes.insert("gives outputs that vary from run to run");
+            } else if (admission.objection == Objection::BuildsDisagree && are_shrunk) {
+                vetted_.findings.push_back({unit_.functions[work_.index].place, admission.reasons.front(), call_text(candidate.inputs)});
+            } else if (admission.objection == Objection::DidNotComplete && admission.observation.ending == Ending::Invalid) {
+                return std::unexpected(Diagnostic{.message = admission.observation.detail, .place = unit_.functions[work_.index].place, .cause = Cause::Build});
+            } else if (admission.objection == Objection::DidNotComplete) {
+                file(candidate.inputs, admission.observation, admission.library->place_of(admission.observation));
+            }
+        }
+        return {};
+    }
+
+    void offer(const Candidate& candidate, std::string outputs) {
+        if (outputs.size() > longest_row) {
+            vetted_.notes.insert("gives more than 64 KiB of outputs");
+            return;
+        }
+        vetted_.rows.push_back({{.inputs = candidate.inputs, .outputs = std::move(outputs)}, candidate.goals});
+        for (const Goal goal : candidate.goals) open_.erase(goal);
+    }
+
+    /// A trap in the search says little. The sanitizers say what it was, and whether it is real.
+    Result<> confirm(const std::vector<Incident>& incidents) {
+        std::vector<std::string_view> crashes;
+        for (const auto& [inputs, observation] : incidents) {
+            if (observation.ending == Ending::Crashed) {
+                crashes.emplace_back(inputs);
+            } else {
+                file(inputs, observation, observation.goals.empty() ? Place{} : unit_.site_of(observation.goals.front()).place);
+            }
+        }
+        if (crashes.empty()) return {};
+        const Callee callee = TRY(workshop_.callee(Variant::Sanitized, work_.index, work_.table.parameters));
+        const std::vector<Observation> observations = callee.call(crashes, timeout_);
+        for (std::size_t index = 0; index < crashes.size(); ++index) {
+            if (observations[index].ending == Ending::Crashed) file(crashes[index], observations[index], callee.library.place_of(observations[index]));
+        }
+        return {};
+    }
+
+    void file(std::string_view inputs, const Observation& observation, const Place& place) {
+        if (observation.ending != Ending::Crashed && observation.ending != Ending::TimedOut) {
+            vetted_.notes.insert(observation.ending == Ending::Exited ? "calls exit" : observation.detail);
+            return;
+        }
+        const Place& known = place.file.empty() ? unit_.functions[work_.index].place : place;
+        vetted_.findings.push_back({{known.file, known.line}, observation.detail, call_text(inputs)});
+    }
+
+    std::string call_text(std::string_view inputs) const { return display_call(work_.table.function, parse_value(inputs).value_or(Value{})); }
+
+    Workshop& workshop_;
+    const Unit& unit_;
+    const FunctionWork& work_;
+    Seconds timeout_;
+    std::set<Goal> open_;
+    Vetted vetted_;
+};
+
+}  // namespace
+
+Result<Vetted> vet(const Harvest& harvest, Workshop& workshop, const FunctionWork& function, const std::vector<Goal>& wanted, Seconds timeout) {
+    return Vetting(workshop, function, timeout).run(harvest, wanted);
+}
+
+}  // namespace assay

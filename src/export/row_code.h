@@ -1,0 +1,16 @@
+#pragma once
+
+#include <string>
+
+#include "table/table_group.h"
+
+namespace assay {
+
+struct RowCode {
+    std::string function;     ///< The C function that makes the call and checks it.
+    std::string index_entry;  ///< Its entry in the list of rows.
+};
+
+Result<RowCode> code_for_row(const TableGroup& group, std::size_t test);
+
+}  // namespace assay

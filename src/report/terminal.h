@@ -1,0 +1,28 @@
+#pragma once
+
+#include <map>
+#include <set>
+#include <string>
+
+#include "model/outcome.h"
+
+namespace assay {
+
+/// `LABEL  title    place`, then what was called and the reasons.
+void print_entry(std::string_view label, const Description& description, const Strings& reasons);
+
+/// Shows people the tests that did not pass.
+class TerminalReporter {
+public:
+    void report(const Outcome& outcome);
+    /// Says how many were not shown.
+    void finish();
+
+private:
+    std::set<std::string> shared_causes_;
+    std::map<std::string, std::size_t> counts_by_file_;
+};
+
+std::string summary_line(const Tally& tally);
+
+}  // namespace assay

@@ -1,0 +1,132 @@
+// Keeps the parts of an input in agreement with each other, and tells when they are not.
+
+#include <algorithm>
+
+#include "search/values.h"
+
+namespace assay {
+namespace {
+
+bool is_sane(Integer length) {
+    return length >= 0 && length <= Integer{longest_block};
+}
+
+/// The number in a Length, or in a pointer to one. Null for any other shape.
+template <class SomeValue>
+SomeValue* length_in(const Shape& shape, SomeValue& value) {
+    if (shape.form == Form::Length) return &value;
+    return shape.form == Form::Single && shape.partner && value.is_block() ? &value.items.front() : nullptr;
+}
+
+std::size_t measured_count(const Value& block) {
+    return count_of(block) - std::min<std::size_t>(block.block, count_of(block));
+}
+
+class Normaliser {
+public:
+    void visit(const Shape& shape, Value& value) {
+        if (shape.form == Form::Record) return visit_record(shape, value);
+        if (!value.is_block()) return;
+        if (shape.is_block()) ++blocks_;
+        if (shape.is_sequence()) fit(shape, value);
+        if (shape.parts.empty() || shape.part(0).type->is_number()) return;
+        for (Value& item : value.items) visit(shape.part(0), item);
+    }
+
+private:
+    static void fit(const Shape& shape, Value& value) {
+        const std::size_t count = shape.form == Form::Array ? shape.type->count : std::clamp(count_of(value), shape.least_count, std::max(shape.least_count, longest_block));
+        if (count != count_of(value)) resize(shape, value, count);
+        if (shape.form == Form::Text && !shape.is_measured && shape.least_count == 0 && !shape.partner && !shape.is_guessed) {
+            value.bytes.resize(std::min(value.bytes.size(), value.bytes.find('\0')));
+        }
+        if (shape.ends_in_zero) {
+            value.items.resize(std::max<std::size_t>(count, 1));
+            value.items.back() = zero_value(shape.part(0));
+        }
+    }
+
+    void visit_record(const Shape& shape, Value& record) {
+        const std::size_t base = first_blocks_.size();
+        for (std::size_t index = 0; index < shape.parts.size(); ++index) {
+            const Shape& part = shape.part(index);
+            Value& item = record.items[index];
+            if (part.partner && part.is_sequence() && item.is_block()) {
+                resize(part, item, std::max(count_of(item), std::min(longest_block, count_of(record.items[*part.partner]))));
+            }
+            first_blocks_.push_back(blocks_);
+            visit(part, item);
+        }
+        for (std::size_t index = 0; index < shape.parts.size(); ++index) {
+            const Shape& part = shape.part(index);
+            if (!part.partner) continue;
+            const Value& block = record.items[*part.partner];
+            if (part.form == Form::End || part.form == Form::Cursor) {
+                const bool is_indirect = shape.part(*part.partner).type->element != part.type->element && block.is_block();
+                aim(part, record.items[index], is_indirect ? block.items.front() : block,
+                    first_blocks_[base + *part.partner] + (is_indirect ? 1 : 0));
+            } else if (Value* length = length_in(part, record.items[index]); length != nullptr && block.is_block() && is_sane(length->integer)) {
+                const IntegerRange range = part.form == Form::Length ? part.range : part.part(0).range;
+                length->integer = std::min<Integer>(measured_count(block), range.highest());
+            }
+        }
+        first_blocks_.resize(base);
+    }
+
+    static void aim(const Shape& shape, Value& pointer, const Value& block, std::uint32_t number) {
+        pointer.kind = block.is_block() ? ValueKind::Reference : ValueKind::Null;
+        pointer.block = number;
+        const Integer end = measured_count(block);
+        pointer.integer = shape.form == Form::End ? end : std::clamp<Integer>(pointer.integer, 0, end);
+    }
+
+    std::uint32_t blocks_ = 0;
+    std::vector<std::uint32_t> first_blocks_;
+};
+
+}  // namespace
+
+void normalise(const Shape& shape, Value& value) {
+    Normaliser().visit(shape, value);
+}
+
+bool adopt(const Shape& shape, Value& value) {
+    if (shape.type->is_number()) return true;
+    if (shape.form == Form::End || shape.form == Form::Cursor) return !value.is_block();
+    if (value.is(ValueKind::Null)) return true;
+    if (shape.form == Form::Array && shape.holds_bytes() && value.items.empty()) value.kind = ValueKind::Bytes;
+    if (shape.form == Form::Null || value.kind != (shape.holds_bytes() ? ValueKind::Bytes : ValueKind::List)) return false;
+    if (shape.form == Form::Single && value.items.size() != 1) return false;
+    if (shape.form == Form::Text && value.padding == 0) value.padding = 1;
+    if (shape.form != Form::Text || !shape.is_written) {
+        const std::uint32_t terminator = shape.form == Form::Text ? 1 : 0;
+        value.bytes.append(std::exchange(value.padding, terminator) - terminator, '\0');
+    }
+    for (std::size_t index = 0; index < value.items.size(); ++index) {
+        if (!adopt(shape.part(index), value.items[index])) return false;
+    }
+    for (std::size_t index = 0; shape.form == Form::Record && index < value.items.size(); ++index) {
+        const Value* length = length_in(shape.part(index), value.items[index]);
+        if (length == nullptr || !is_sane(length->integer)) continue;
+        Value& block = value.items[*shape.part(index).partner];
+        block.block = static_cast<std::uint32_t>(std::max<Integer>(0, Integer{count_of(block)} - length->integer));
+    }
+    return true;
+}
+
+bool is_fair(const Shape& shape, const Value& value) {
+    if (value.is(ValueKind::Null)) return !shape.must_be_set;
+    const std::vector<Enumerator>& names = shape.type->enumerators;
+    if (!names.empty()) {
+        return std::ranges::any_of(names, [&](const Enumerator& name) { return shape.range.wrap(name.value) == value.integer; });
+    }
+    for (std::size_t index = 0; index < value.items.size(); ++index) {
+        const Shape& part = shape.part(index);
+        if (!is_fair(part, value.items[index])) return false;
+        const Value* length = shape.form == Form::Record ? length_in(part, value.items[index]) : nullptr;
+        if (length != nullptr && (length->integer < 0 || length->integer > Integer{count_of(value.items[*part.partner])})) return false;
+    }
+    return true;
+}
+
+}  // namespace assay

@@ -1,0 +1,116 @@
+#include "search/explorer.h"
+
+#include <set>
+
+namespace assay {
+
+void Explorer::begin(const Strings& rows) {
+    const InputSpace& space = trials_.space();
+    std::vector<Value> points = {typical_value(space.shape(), 0), space.plain_point()};
+    for (const std::string& row : rows) {
+        if (std::optional<Value> point = space.point_of(row)) points.push_back(std::move(*point));
+    }
+    // Zeros satisfy most invariants of a struct, and long blocks most guesses at a size.
+    for (const std::size_t count : {0UL, 4UL, 40UL}) {
+        Value& point = points.emplace_back(space.plain_point());
+        for (const Slot& slot : slots_of(space.shape(), point)) {
+            if (slot.shape->form == Form::Number && (count == 0 || slot.depth != 0)) Dial{slot}.set(point, 0);
+            if (slot.shape->is_block() && slot.shape->is_sequence()) Dial{slot, Dial::Kind::Count}.set(point, static_cast<long double>(count));
+        }
+    }
+    for (Value& point : points) trials_.attempt(point);
+}
+
+void Explorer::advance() {
+    const std::uint64_t before = trials_.cost();
+    // Solving pays early. What is left after that is mostly out of reach, or found only by chance.
+    constexpr std::uint64_t early = 3'000'000;
+    const bool is_solvers_turn = before < early ? solving_cost_ <= 4 * shaking_cost_ : 2 * solving_cost_ <= shaking_cost_ + (2 * early);
+    if (is_solvers_turn && solver_.attempt_next()) {
+        solving_cost_ += trials_.cost() - before;
+    } else if (turning_cost_ <= shaking_cost_ && turn_next_entry()) {
+        turning_cost_ += trials_.cost() - before;
+    } else {
+        shake();
+        shaking_cost_ += trials_.cost() - before;
+    }
+}
+
+void Explorer::add_turns(const Event& event, const std::vector<Slot>& slots, const Value& point, std::vector<Change>& changes) {
+    const Site& site = *current_trace.sites[event.site];
+    const Goal outcomes = outcome_count(site);
+    if (outcomes < 2) return;
+    const Goal other = event.site + ((event.goal - event.site + 1 + static_cast<Goal>(random_.below(outcomes - 1))) % outcomes);
+    add_substitutions(site, distance_to(site, other, event), slots, point, changes);
+}
+
+bool Explorer::turn_next_entry() {
+    constexpr std::size_t most_events = 48;
+    constexpr std::size_t most_changes = 96;
+    if (turned_entries_ == trials_.archive().entries().size()) return false;
+    Value parent = trials_.archive().entries()[turned_entries_++].point;
+    trials_.attempt(parent);
+    const std::vector<Slot> slots = slots_of(trials_.space().shape(), parent);
+    std::vector<Change> changes;
+    std::set<std::tuple<Goal, std::uint64_t, std::uint64_t>> seen;
+    // The last decisions are those that ended the call.
+    const Log& log = current_trace.log;
+    for (auto event = log.events.rbegin(); event != log.events.rend() && seen.size() < most_events; ++event) {
+        if (current_trace.sites[event->site]->operands == Operands::Pointer) continue;
+        if (seen.emplace(event->site, event->left, event->right).second) add_turns(*event, slots, parent, changes);
+    }
+    random_.sample(changes, most_changes);
+    for (const TextEvent& text : log.texts) add_substitutions(text, random_.bits(), slots, parent, changes);
+    random_.sample(changes, 2 * most_changes);
+    const std::uint64_t last_cost = trials_.cost() + (10 * trials_.step_limit());
+    for (const Change& change : changes) {
+        Value point = parent;
+        apply_change(change, point);
+        trials_.attempt(point);
+        if (trials_.cost() > last_cost) break;
+    }
+    return true;
+}
+
+/// Of a few entries, the one with the rarest goal, or else the simplest.
+const Entry& Explorer::choose_parent() {
+    const std::vector<Entry>& entries = trials_.archive().entries();
+    entries_by_goal_.resize(current_trace.sites.size());
+    for (; counted_entries_ < entries.size(); ++counted_entries_) {
+        for (const Goal goal : entries[counted_entries_].goals) ++entries_by_goal_[goal];
+    }
+    const auto burden = [&](const Entry& entry) {
+        std::size_t rarest = entries.size();
+        for (const Goal goal : entry.goals) rarest = std::min<std::size_t>(rarest, entries_by_goal_[goal]);
+        return rarest * (entry.complexity + 100) * (entry.is_sound ? 1 : 4);
+    };
+    const Entry* best = &random_.among(entries);
+    for (std::size_t draws = random_.below(4); draws > 0; --draws) {
+        const Entry& other = random_.among(entries);
+        if (burden(other) < burden(*best)) best = &other;
+    }
+    return *best;
+}
+
+void Explorer::shake() {
+    constexpr unsigned batch = 32;
+    Value parent = trials_.archive().entries().empty() ? trials_.space().plain_point() : choose_parent().point;
+    trials_.attempt(parent);
+    const Log log = current_trace.log;
+    const std::vector<Slot> slots = slots_of(trials_.space().shape(), parent);
+    const std::uint64_t last_cost = trials_.cost() + (4 * trials_.step_limit());
+    std::vector<Change> changes;
+    Value point;
+    for (unsigned count = 0; count < batch && trials_.cost() < last_cost; ++count) {
+        point = parent;
+        changes.clear();
+        if (!log.events.empty() && random_.one_in(5)) add_turns(random_.among(log.events), slots, point, changes);
+        if (!log.texts.empty() && random_.one_in(8)) add_substitutions(random_.among(log.texts), random_.bits(), slots, point, changes);
+        if (!changes.empty()) apply_change(random_.among(changes), point);
+        const std::size_t mutations = random_.one_in(2) ? (changes.empty() ? 1 : 0) : 1 + random_.below(random_.one_in(4) ? 8 : 3);
+        for (std::size_t done = 0; done < mutations; ++done) mutator_.mutate(point, slots);
+        trials_.attempt(point);
+    }
+}
+
+}  // namespace assay

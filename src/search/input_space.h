@@ -1,0 +1,43 @@
+#pragma once
+
+#include <optional>
+#include <string>
+
+#include "search/slot.h"
+#include "worker/executor.h"
+
+namespace assay {
+
+/// All that one function can be given: its parameters, the globals that it reaches, and errno.
+/// A point in the space is a List with a typed value for each of these.
+class InputSpace {
+public:
+    explicit InputSpace(const Executor& executor);
+
+    const std::vector<Input>& inputs() const { return inputs_; }
+    const Shape& shape() const { return root_; }
+    std::size_t parameter_count() const { return subject_.function().parameters.size(); }
+    /// What an input that is no parameter holds unless a row sets it.
+    const Value& initial(std::size_t input) const { return initial_[input - parameter_count()]; }
+
+    /// Typical parameters, and the state as it is after loading.
+    Value plain_point() const;
+    /// The inputs of a row, if they lie in the space.
+    std::optional<Value> point_of(const std::string& stored) const;
+    /// The inputs of a row for this point.
+    std::string stored(const Value& point) const;
+    /// Whether the size of this block of the point, counted as by `blocks_of`, is a guess.
+    bool is_guessed(const Value& point, std::uint32_t block) const;
+
+private:
+    const Subject& subject_;
+    Shapes shapes_;
+    Type root_type_{.kind = TypeKind::Record};
+    Type error_number_type_{.kind = TypeKind::Integer, .size = sizeof(int)};
+    Shape error_number_{.type = &error_number_type_, .range = {7, false}};
+    Shape root_{.form = Form::Record, .type = &root_type_};
+    std::vector<Input> inputs_;
+    std::vector<Value> initial_;
+};
+
+}  // namespace assay

@@ -1,0 +1,183 @@
+#include "search/shrinker.h"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <cmath>
+
+namespace assay {
+namespace {
+
+class Shrinker {
+public:
+    Shrinker(const InputSpace& space, Value point, const Property& holds) : space_(space), point_(std::move(point)), holds_(holds) {}
+
+    Value run() && {
+        constexpr unsigned most_passes = 4;
+        for (unsigned pass = 0; pass < most_passes && std::exchange(has_changed_, false); ++pass) {
+            slots_ = slots_of(space_.shape(), point_);
+            for (const Slot& slot : slots_) simplify(slot);
+        }
+        return std::move(point_);
+    }
+
+private:
+    /// True also if the change makes no difference.
+    bool accept(const auto& change) {
+        Value changed = point_;
+        change(changed);
+        normalise(space_.shape(), changed);
+        if (are_equal(changed, point_)) return true;
+        if (!holds_(changed)) return false;
+        point_ = std::move(changed);
+        return has_changed_ = true;
+    }
+
+    bool accept_at(const Slot& slot, const auto& change) {
+        return accept([&](Value& root) { change(*slot.path.in(root)); });
+    }
+
+    const Value& at(const Slot& slot) const { return *slot.path.in(point_); }
+
+    void simplify(const Slot& slot) {
+        const std::size_t input = slot.path.steps[0];
+        const bool is_state = input >= space_.parameter_count();
+        if (slot.path.in(point_) == nullptr || (is_state && are_equal(point_.items[input], space_.initial(input)))) return;
+        if (slot.shape->is_real()) return simplify_real(slot);
+        if (slot.is_number()) return simplify_integer(slot);
+        const bool is_parameter = slot.path.size == 1 && !is_state;
+        if (slot.shape->is_block() && !is_parameter && accept_at(slot, [](Value& value) { value = {}; })) return;
+        if (slot.is_filler && accept_at(slot, [&](Value& value) { value = zero_value(*slot.shape); })) return;
+        if (is_parameter && at(slot).is(ValueKind::Null)) accept_at(slot, [&](Value& value) { value = typical_value(*slot.shape, slot.ordinal); });
+        if (at(slot).is_block() && slot.shape->is_sequence()) simplify_sequence(slot);
+    }
+
+    void simplify_sequence(const Slot& slot) {
+        const Shape& shape = *slot.shape;
+        Value typical = typical_value(shape, slot.ordinal);
+        if (at(slot).block != 0) accept_at(slot, [](Value& value) { value.block = 0; });
+        if (at(slot).padding > 1 && !accept_at(slot, [](Value& value) { value.padding = 1; })) {
+            accept_at(slot, [&](Value& value) { value.padding = typical.padding; });
+        }
+        typical.padding = at(slot).padding;
+        typical.block = at(slot).block;
+        // A typical block is short, and shows more of what the code does than an empty one.
+        const bool is_typical = accept_at(slot, [&](Value& value) { value = typical; });
+        if (is_typical && count_of(typical) <= 3) return;
+        for (std::size_t span = std::bit_floor(count_of(at(slot))); span > 0; span /= 2) {
+            for (std::size_t end = count_of(at(slot)); end >= span;) {
+                end = std::min(end - (span > 2 || erase(slot, end - span, span) ? span : 1), count_of(at(slot)));
+                if (span > 2) erase(slot, end, span);
+            }
+        }
+        if (shape.holds_bytes() && !is_typical) simplify_bytes(slot);
+    }
+
+    bool erase(const Slot& slot, std::size_t first, std::size_t count) {
+        const auto erase_in = [&](Value& value) {
+            if (first + count > count_of(value)) return;
+            if (value.is(ValueKind::Bytes)) {
+                value.bytes.erase(first, count);
+            } else {
+                const auto start = value.items.begin() + static_cast<std::ptrdiff_t>(first);
+                value.items.erase(start, start + static_cast<std::ptrdiff_t>(count));
+            }
+        };
+        // Blocks that are compared with each other, or share a length, can only shrink together.
+        const auto erase_in_all = [&](Value& root) {
+            for (const Slot& other : slots_) {
+                Value* value = other.path.in(root);
+                if (value != nullptr && other.shape->is_sequence() && other.depth == slot.depth) erase_in(*value);
+            }
+        };
+        const std::size_t before = count_of(at(slot));
+        const bool has_peer = std::ranges::count_if(slots_, [&](const Slot& other) { return other.shape->is_sequence() && other.depth == slot.depth; }) > 1;
+        if (!accept_at(slot, erase_in) && has_peer) accept(erase_in_all);
+        return count_of(at(slot)) < before;
+    }
+
+    void simplify_bytes(const Slot& slot) {
+        const Shape& shape = *slot.shape;
+        for (std::size_t index = 0; index < at(slot).bytes.size(); ++index) {
+            const char old = at(slot).bytes[index];
+            if (old == 0 && shape.form == Form::Array) continue;
+            const char letter = shape.form == Form::Buffer && shape.is_written ? '.' : static_cast<char>('a' + (index % 26));
+            for (const char simple : {letter, 'a', '1', '0', '2', 'A', ' ', '!', '~', '\n', '\0', '\x01', '\x80'}) {
+                const bool is_worse = (simple < ' ' || simple == '!') && old >= ' ' && old <= '~';
+                if (simple == old || is_worse) break;
+                const auto replace_here = [&](Value& value) { value.bytes[index] = simple; };
+                const auto replace_everywhere = [&](Value& root) {
+                    for (const Slot& other : slots_) {
+                        if (Value* value = other.path.in(root)) std::ranges::replace(value->bytes, old, simple);
+                    }
+                };
+                if (accept_at(slot, replace_here) || (simple == letter && (old < ' ' || old > '~') && accept(replace_everywhere))) break;
+            }
+        }
+    }
+
+    void simplify_integer(const Slot& slot) {
+        const Shape& shape = *slot.shape;
+        if (shape.form == Form::Length && at(slot).integer >= 0 && at(slot).integer <= Integer{longest_block} && slot.measured.in(point_)->is_block()) return;
+        if (shape.form == Form::Length && accept_at(slot, [](Value& value) { value.integer = 0; })) return;
+        const Integer typical = slot.is_filler || shape.form == Form::Cursor ? 0 : typical_value(shape, slot.ordinal).integer;
+        std::vector<Integer> favourites = {typical};
+        for (const Enumerator& enumerator : shape.type->enumerators) favourites.push_back(shape.range.wrap(enumerator.value));
+        append(favourites, shape.range.is_signed ? std::vector<Integer>{1, 0, -1, -typical, 2, 3, -2, -3} : std::vector<Integer>{1, 0, 2, 3});
+        for (const bool with_equals : {false, true}) {
+            const auto move_to = [&](Integer number) { return move(slot, number, with_equals); };
+            if (std::ranges::any_of(favourites, move_to)) return;
+            // Where the property is a range, this ends on its edge.
+            for (Integer failing = 0; at(slot).integer - failing > 1 || at(slot).integer - failing < -1;) {
+                const Integer middle = failing + ((at(slot).integer - failing) / 2);
+                if (!move_to(middle) || at(slot).integer != middle) failing = middle;
+            }
+        }
+    }
+
+    /// Numbers that have to be equal can only move together.
+    bool move(const Slot& slot, Integer number, bool with_equals) {
+        const Integer old = at(slot).integer;
+        const auto is_equal = [&](const Slot& other) {
+            const Value* value = other.path.in(point_);
+            return other.shape->form == Form::Number && value != nullptr && value->is(ValueKind::Integer) && value->integer == old;
+        };
+        if (with_equals && std::ranges::count_if(slots_, is_equal) < 2) return false;
+        return accept([&](Value& root) {
+            set_integer(slot, root, number);
+            for (const Slot& other : slots_) {
+                if (with_equals && is_equal(other)) set_integer(other, root, number);
+            }
+        });
+    }
+
+    void simplify_real(const Slot& slot) {
+        const auto move_to = [&](long double number) { return accept([&](Value& root) { Dial{slot}.set(root, number); }); };
+        const long double typical = slot.is_filler ? 0 : typical_value(*slot.shape, slot.ordinal).real;
+        if (std::ranges::any_of(std::array{typical, -typical, 1.0L, 0.0L, -1.0L, 0.5L}, move_to)) return;
+        const long double old = at(slot).real;
+        if (!std::isfinite(old) || old == 0) return;
+        for (int exponent = 1; exponent < std::abs(std::log10(std::abs(old))); exponent += 1 + (exponent / 8)) {
+            if (move_to(std::copysign(std::pow(10.0L, static_cast<long double>(std::abs(old) < 1 ? -exponent : exponent)), old))) return;
+        }
+        for (int digits = 0; digits < 16; ++digits) {
+            const long double unit = std::pow(10.0L, std::floor(std::log10(std::abs(old))) - static_cast<long double>(digits));
+            const auto rounded = [&](long double number) { return std::strtold(fmt::format("{:.{}e}", number, digits).c_str(), nullptr); };
+            if (move_to(rounded(old)) || move_to(rounded(old + unit)) || move_to(rounded(old - unit))) return;
+        }
+    }
+
+    const InputSpace& space_;
+    Value point_;
+    const Property& holds_;
+    std::vector<Slot> slots_;
+    bool has_changed_ = true;
+};
+
+}  // namespace
+
+Value shrink(const InputSpace& space, Value point, const Property& holds) {
+    return Shrinker(space, std::move(point), holds).run();
+}
+
+}  // namespace assay

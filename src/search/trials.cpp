@@ -1,0 +1,113 @@
+#include "search/trials.h"
+
+#include <csignal>
+
+#include "support/hash.h"
+
+namespace assay {
+namespace {
+
+// What a call and a caught fault cost beside the steps of the code.
+constexpr std::uint64_t cost_of_call = 100;
+constexpr std::uint64_t cost_of_fault = 400;
+
+/// The first site of the loop that ran most.
+Goal hottest_site() {
+    std::uint32_t most = 0;
+    for (const Goal goal : current_trace.reached) most = std::max(most, current_trace.hits[goal]);
+    Goal hottest = 0;
+    bool is_loop = false;
+    for (const Goal goal : current_trace.reached) {
+        const Site& site = *current_trace.sites[goal];
+        if (current_trace.hits[goal] + 1 < most || is_loop) continue;
+        hottest = site.first_goal;
+        is_loop = site.kind == SiteKind::Loop || site.kind == SiteKind::Step;
+    }
+    return hottest;
+}
+
+}  // namespace
+
+Trials::Trials(Executor& executor, const InputSpace& space, const std::vector<Goal>& wanted, std::uint64_t most_tries)
+    : executor_(executor), space_(space), archive_(current_trace, wanted), call_{.inputs = space.inputs()}, most_tries_(most_tries) {}
+
+Stop Trials::run(Value& point, const Conditions& conditions) {
+    call_.values.items.swap(point.items);
+    Stop stop = executor_.run(call_, conditions);
+    call_.values.items.swap(point.items);
+    cost_ += cost_of_call + current_trace.steps + (stop.signal != 0 ? cost_of_fault : 0);
+    return stop;
+}
+
+Stop Trials::call(Value& point, bool is_observed) {
+    normalise(space_.shape(), point);
+    return run(point, {.is_observed = is_observed, .step_limit = step_limit_});
+}
+
+Stop Trials::double_check(Value& point) {
+    if (std::optional<Stop> leak = executor_.leak()) return *leak;
+    return run(point, {.side = Guarded::Start, .is_observed = false, .step_limit = step_limit_});
+}
+
+std::optional<Value> Trials::outputs(Value& point) {
+    call_.values.items.swap(point.items);
+    std::optional<Value> outputs = executor_.outputs(call_);
+    call_.values.items.swap(point.items);
+    return outputs;
+}
+
+void Trials::attempt(Value& point) {
+    if (is_spent()) return current_trace.reset(step_limit_);
+    ++tries_;
+    Stop stop = call(point);
+    if (stop.completed() && archive_.is_novel(true)) stop = double_check(point);
+    if (archive_.is_novel(stop.completed())) {
+        archive_.add({.point = point, .complexity = complexity(point), .is_sound = stop.completed(), .is_fair = is_fair(space_.shape(), point)});
+        cost_at_progress_ = cost_;
+        if (stop.ending == Ending::TimedOut) too_slow_.push_back(point);
+    }
+    archive_.measure(point);
+    if (!stop.completed()) file_mishap(stop, point);
+}
+
+std::optional<std::uint64_t> Trials::site_of(const Stop& stop, const Value& point) const {
+    if (stop.completed() || stop.ending == Ending::TooLarge) return std::nullopt;
+    if (stop.ending == Ending::Blocked) return hash_of(stop.describe());
+    const bool calls_null = stop.signal == SIGSEGV && stop.instruction == 0;
+    const std::optional<std::uint32_t> overrun = Executor::overrun_input(stop);
+    if (calls_null || (overrun && space_.is_guessed(point, *overrun)) || !is_fair(space_.shape(), point)) return std::nullopt;
+    return stop.ending == Ending::TimedOut ? ~std::uint64_t{hottest_site()} : executor_.code().offset_of(stop.instruction);
+}
+
+void Trials::file_mishap(const Stop& stop, const Value& point) {
+    if (first_trouble_.empty()) first_trouble_ = stop.signal == SIGILL || stop.signal == SIGTRAP ? "has undefined behaviour" : stop.signal != 0 && stop.signal != SIGSYS ? "crashes" : stop.describe();
+    const std::optional<std::uint64_t> site = site_of(stop, point);
+    if (!site) return;
+    const std::size_t size = complexity(point);
+    const auto known = mishaps_.find(*site);
+    if (known != mishaps_.end() && known->second.complexity <= size) return;
+    mishaps_[*site] = {point, size, stop, hottest_site()};
+}
+
+bool Trials::allow_more_steps() {
+    constexpr std::uint64_t growth = 20;
+    constexpr std::uint64_t highest_limit = 8'000'000;
+    const auto is_too_slow = [](const auto& mishap) { return mishap.second.stop.ending == Ending::TimedOut; };
+    const bool is_first = step_limit_ * growth * growth <= highest_limit;
+    std::vector<Value> points = std::exchange(too_slow_, {});
+    const bool is_worthwhile = !points.empty() || (is_first && std::ranges::any_of(mishaps_, is_too_slow));
+    if (!is_worthwhile || step_limit_ >= highest_limit) return false;
+    step_limit_ *= growth;
+    const std::size_t known = archive_.entries().size();
+    for (Value& point : points) {
+        attempt(point);
+        const bool opens_goals = std::ranges::any_of(current_trace.reached, [&](Goal goal) { return !archive_.is_covered(goal); });
+        if (current_trace.steps > step_limit_ && opens_goals && too_slow_.size() < 4) too_slow_.push_back(point);
+    }
+    if (archive_.entries().size() == known && !is_first) return false;
+    // Where nothing came of it, a short look is enough.
+    if (archive_.entries().size() == known) cost_at_progress_ += (cost_ - cost_at_progress_) / 4;
+    return true;
+}
+
+}  // namespace assay

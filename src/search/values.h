@@ -1,0 +1,36 @@
+#pragma once
+
+#include <cstddef>
+
+#include "model/value.h"
+#include "search/shape.h"
+
+// Typed values that have a shape. A block's `block` field counts the elements that its length leaves out.
+namespace assay {
+
+/// The most elements that the search gives a block. A greater length is a lie about a shorter one.
+constexpr std::size_t longest_block = 4096;
+
+/// A small, lively value. Neighbours differ in `ordinal`, so that code which mixes them up is noticed.
+Value typical_value(const Shape& shape, std::size_t ordinal, std::size_t depth = 0);
+Value zero_value(const Shape& shape);
+
+/// The elements of a sequence, without the terminator of a string.
+std::size_t count_of(const Value& sequence);
+void resize(const Shape& shape, Value& sequence, std::size_t count);
+
+/// Makes lengths, end pointers and sizes agree, after a change to any one part. Blocks win over their lengths.
+void normalise(const Shape& shape, Value& value);
+
+/// Makes a value from a table fit for the search. False if it does not have the shape.
+bool adopt(const Shape& shape, Value& value);
+
+/// Whether a caller could fairly pass this. If not, a crash is no fault of the code.
+bool is_fair(const Shape& shape, const Value& value);
+
+/// Grows with what a reader has to take in.
+std::size_t complexity(const Value& value);
+
+bool are_equal(const Value& left, const Value& right);
+
+}  // namespace assay
