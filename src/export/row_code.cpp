@@ -4,6 +4,7 @@
 
 #include "export/checks.h"
 #include "export/literals.h"
+#include "model/comparison.h"
 #include "model/json.h"
 #include "model/numbers.h"
 #include "program/harness.h"
@@ -140,7 +141,7 @@ private:
 
     void check_unchanged(const std::string& address, std::size_t size) {
         const std::string copy = fmt::format("assay_before_{}", ++copies_);
-        preparations_ += fmt::format("    void *{} = assay_block({2}, {1}, {2});\n", copy, address, size);
+        preparations_ += fmt::format("    void *{0} = assay_block({2}, {1}, {2});\n", copy, address, size);
         checks_.require(fmt::format("assay_holds({}, {}, {}, 0)", address, copy, size));
     }
 

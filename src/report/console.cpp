@@ -6,6 +6,7 @@
 
 #include <array>
 #include <cstdlib>
+#include <tuple>
 
 #include "support/descriptor.h"
 

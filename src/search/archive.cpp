@@ -1,5 +1,6 @@
 #include "search/archive.h"
 
+#include <bit>
 #include <cmath>
 
 #include "search/distance.h"
