@@ -103,7 +103,7 @@ Result<Command> worker_for(const Compiler& compiler, const Strings& flags) {
 Result<Library> build_library(const Program& program, Variant variant) {
     const Source& subject = program.subject();
     Strings arguments = variant_flags(subject, variant);
-    const Command worker = TRY(worker_for(*subject.compiler, arguments));
+    const Command worker = TRY(worker_for(*subject.compiler, variant == Variant::Probed ? Strings{} : arguments));
     for (std::size_t index = 1; index < program.sources().size(); ++index) {
         const Source& other = *program.sources()[index];
         Strings flags = variant_flags(other, variant);

@@ -74,7 +74,7 @@ private:
         if (!work.skip_reason.empty()) return "skipped: " + work.skip_reason;
         if (!work.is_searched) return is_reached ? "through its callers" : "not reached by any caller";
         if (work.tries == 0) return "skipped: the search was stopped first";
-        return "skipped: with each input tried it " + (work.notes.empty() ? "gives no result that holds in every build" : notes_of(work));
+        return "skipped: every call " + (work.notes.empty() ? "gives no result that holds in every build" : notes_of(work));
     }
 
     void count(const FunctionWork& work, std::size_t rows) {

@@ -49,7 +49,8 @@ std::optional<SanitizerReport> parse_sanitizer_report(std::string_view log) {
     std::optional<SanitizerReport> report;
     for (const std::string_view line : split(log, '\n')) {
         if (!report && line.contains(undefined)) {
-            return SanitizerReport{.summary = without_addresses(after(line, undefined)),
+            const std::string_view what = after(line, undefined);
+            return SanitizerReport{.summary = without_addresses(what.substr(0, what.find("; "))),
                                    .place = parse_place(line.substr(0, line.find(undefined)))};
         }
         if (!report) {

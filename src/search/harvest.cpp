@@ -88,9 +88,28 @@ private:
         return matches(before, after);
     }
 
+    /// Tries other numbers in a row whose result is zero.
+    void enliven(Value& point, const std::vector<Goal>& goals) {
+        constexpr std::size_t most_slots = 32;
+        const std::optional<Value> outputs = outputs_with(point, goals);
+        if (!outputs || liveliness(*outputs) == outputs->items.size()) return;
+        const std::vector<Slot> slots = slots_of(space_.shape(), point);
+        for (const Slot& slot : std::span(slots).first(std::min(slots.size(), most_slots))) {
+            if (slot.shape->form != Form::Number || !slot.shape->type->enumerators.empty()) continue;
+            for (const long double number : {7.0L, -7.0L, 100.0L}) {
+                Value other = point;
+                Dial{slot}.set(other, number);
+                if (liveliness(outputs_with(other, goals).value_or(Value::record())) <= liveliness(*outputs)) continue;
+                point = std::move(other);
+                return;
+            }
+        }
+    }
+
     void propose(const Entry& entry) {
         const std::vector<Goal> goals = open_among(entry.goals);
         Value point = entry.point;
+        enliven(point, goals);
         drop_needless_state(point, goals);
         std::size_t least_lively = liveliness(outputs_with(point, goals).value_or(Value::record()));
         const std::uint64_t last_cost = trials_.cost() + effort_;

@@ -64,7 +64,7 @@ private:
         typical.block = at(slot).block;
         // A typical block is short, and shows more of what the code does than an empty one.
         const bool is_typical = accept_at(slot, [&](Value& value) { value = typical; });
-        if (is_typical && count_of(typical) <= 3) return;
+        if (is_typical && (count_of(typical) <= 3 || shape.form == Form::Array)) return;
         for (std::size_t span = std::bit_floor(count_of(at(slot))); span > 0; span /= 2) {
             for (std::size_t end = count_of(at(slot)); end >= span;) {
                 end = std::min(end - (span > 2 || erase(slot, end - span, span) ? span : 1), count_of(at(slot)));

@@ -27,6 +27,7 @@ bool Solver::attempt_next() {
     last_try_ = trials_.tries() + std::min<std::uint64_t>(400, 80 + (40 * std::uint64_t{approach.attempts}));
     last_cost_ = trials_.cost() + (20 * trials_.step_limit());
     frozen_.clear();
+    most_growth_ = std::size_t{200} << std::min(2 * approach.attempts, 20U);
 
     Target target{goal, approach.visit};
     Position position = choose_start(goal, approach, target);

@@ -57,6 +57,7 @@ private:
     Mutator& mutator_;
     std::vector<Dial> frozen_;  ///< What the steps under repair have changed.
     std::size_t depth_ = 0;
+    std::size_t most_growth_ = 0;  ///< Early attempts keep inputs short, since what they find is built on.
     std::uint64_t last_try_ = 0;
     std::uint64_t last_cost_ = 0;
 };

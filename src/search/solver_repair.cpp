@@ -12,6 +12,7 @@ Solver::Position Solver::step(const Position& from, const Change& change, Target
     constexpr std::uint64_t tries_per_guard = 40;
     Value point = from.point;
     apply_change(change, point);
+    if (complexity(point) > complexity(from.point) + most_growth_) return {};
     Position next = visit(std::move(point), target);
     if (next.event || !may_repair || depth_ == deepest_repair) return next;
 

@@ -39,14 +39,15 @@ Stop Trials::run(Value& point, const Conditions& conditions) {
     return stop;
 }
 
-Stop Trials::call(Value& point, bool is_observed) {
+Stop Trials::call(Value& point, bool is_observed, Guarded side) {
     normalise(space_.shape(), point);
-    return run(point, {.is_observed = is_observed, .step_limit = step_limit_});
+    side_ = side;
+    return run(point, {.side = side, .is_observed = is_observed, .step_limit = step_limit_});
 }
 
 Stop Trials::double_check(Value& point) {
     if (std::optional<Stop> leak = executor_.leak()) return *leak;
-    return run(point, {.side = Guarded::Start, .is_observed = false, .step_limit = step_limit_});
+    return run(point, {.side = side_ == Guarded::End ? Guarded::Start : Guarded::End, .is_observed = false, .step_limit = step_limit_});
 }
 
 std::optional<Value> Trials::outputs(Value& point) {
@@ -59,7 +60,7 @@ std::optional<Value> Trials::outputs(Value& point) {
 void Trials::attempt(Value& point) {
     if (is_spent()) return current_trace.reset(step_limit_);
     ++tries_;
-    Stop stop = call(point);
+    Stop stop = call(point, false, is_guarding_starts_ ? Guarded::Start : Guarded::End);
     if (stop.completed() && archive_.is_novel(true)) stop = double_check(point);
     if (archive_.is_novel(stop.completed())) {
         archive_.add({.point = point, .complexity = complexity(point), .is_sound = stop.completed(), .is_fair = is_fair(space_.shape(), point)});

@@ -15,8 +15,10 @@ public:
     /// One try of the search. Normalises the point.
     void attempt(Value& point);
     /// Calls the function, and files nothing.
-    Stop call(Value& point, bool is_observed = false);
-    /// After a call that completed: whether it leaked, or reads before the start of a block.
+    Stop call(Value& point, bool is_observed = false, Guarded side = Guarded::End);
+    /// Only one side of a block can be guarded at a time. Most faults are at the end.
+    void guard_starts(bool is_on) { is_guarding_starts_ = is_on; }
+    /// After a call that completed: whether it leaked, or crosses the other side of a block.
     Stop double_check(Value& point);
     std::optional<Value> outputs(Value& point);
 
@@ -51,6 +53,8 @@ private:
     std::map<std::uint64_t, Mishap> mishaps_;
     std::string first_trouble_;
     std::vector<Value> too_slow_;
+    Guarded side_ = Guarded::End;
+    bool is_guarding_starts_ = false;
     std::uint64_t most_tries_;
     std::uint64_t tries_ = 0;
     std::uint64_t cost_ = 0;

@@ -26,7 +26,8 @@ Value typical_number(const Shape& shape, std::size_t ordinal) {
 }
 
 Value typical_sequence(const Shape& shape, std::size_t ordinal, std::size_t depth) {
-    std::size_t count = shape.form == Form::Single ? 1 : std::max(shape.least_count, depth > 1 ? 1 : usual_count);
+    std::size_t count = shape.form == Form::Single ? 1 : shape.least_count;
+    if (count == 0) count = depth > 1 ? 1 : usual_count;
     if (shape.form == Form::Array) count = std::min(usual_count, shape.type->count - (shape.holds_bytes() ? 1 : 0));
     if (shape.form == Form::Buffer && shape.is_guessed && !shape.is_measured) {
         count = shape.holds_bytes() ? (shape.is_written ? roomy_count : 8) : std::max<std::size_t>(count, depth > 1 ? 2 : 8);

@@ -31,16 +31,22 @@ std::string_view bare_condition(std::string_view piece) {
 /// The conditions on a line that opens an `if` or a `while`, or continues one.
 Strings conditions_on(std::string_view line) {
     line = trimmed(line.substr(0, std::min(line.find("/*"), line.find("//"))));
-    for (const std::string_view lead : {"}", "else", "if", "while"}) {
-        if (line.starts_with(lead)) line = trimmed(line.substr(lead.size()));
+    bool has_keyword = false;
+    for (const std::string_view lead : {"}", "else ", "return ", "if", "while"}) {
+        const std::string_view rest = trimmed(line.substr(std::min(lead.size(), line.size())));
+        const bool is_keyword = lead == "if" || lead == "while";
+        if (!line.starts_with(lead) || (is_keyword && !rest.starts_with('('))) continue;
+        line = rest;
+        has_keyword = is_keyword;
     }
     Strings conditions;
     const std::string separated = replace_all(replace_all(line, "&&", "\n"), "||", "\n");
     for (const std::string_view piece : split(separated, '\n')) {
         const std::string_view rest = trimmed(piece);
-        const bool opens = conditions.empty() && line.starts_with('(');
+        const bool opens = conditions.empty() && has_keyword;
         const std::string_view condition = bare_condition(opens ? rest.substr(1) : rest);
-        if (condition.find_first_of(";?{") != std::string::npos) return {};
+        const bool is_statement = condition.contains(" = ") || condition.contains("if (") || condition.contains("if(");
+        if (is_statement || condition.find_first_of(";?{") != std::string::npos || condition.starts_with("case ")) return {};
         if (!condition.empty()) conditions.push_back(tidy_code(condition));
     }
     return conditions;

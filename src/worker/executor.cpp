@@ -60,7 +60,7 @@ Stop Executor::run(const Call& call, const Conditions& conditions) {
             layout_.write(input.type, value, input.role == Role::Global ? code_.global(input.index) : static_cast<char*>(arguments_[input.index]));
         }
     }
-    if (!layout_.finish()) return {.ending = Ending::TooLarge, .cause = "the inputs are too large"};
+    if (!layout_.finish()) return {.ending = Ending::TooLarge, .cause = "has inputs that are too large"};
     error_number_before_ = error_number_;
     if (conditions.is_observed) {
         before_.clear();
