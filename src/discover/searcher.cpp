@@ -29,7 +29,7 @@ Result<std::string> run_search(Command worker, SearchRequest request, const std:
         }
         if (last.state != SearchState::Running) return "";
         if (!status) return "the search stopped answering";
-        if (status->signal == 0) return "the code could not be loaded: " + std::string(split(link.log(), '\n').front());
+        if (status->signal == 0) return "the code could not be loaded: " + std::string(trimmed(link.log().substr(0, link.log().find('\n'))));
         failure = "the code damaged the process that searched it";
         // The same tries would do the same damage, and fewer are less likely to.
         ++request.seed;

@@ -26,6 +26,7 @@ Archive::Archive(const Trace& trace, const std::vector<Goal>& wanted)
         is_wanted_[goal] = true;
         open_wanted_branches_ += is_essential(*trace.sites[goal], goal) ? 1 : 0;
     }
+    unreached_wanted_branches_ = open_wanted_branches_;
     for (const Site* site : trace.sites) open_outcomes_.push_back(outcome_count(*site));
 }
 
@@ -37,13 +38,14 @@ std::uint8_t Archive::count_class(Goal goal) const {
 
 bool Archive::is_novel(bool is_sound) const {
     return std::ranges::any_of(trace_.reached, [&](Goal goal) {
-        return is_sound ? (sound_counts_[goal] & count_class(goal)) == 0 : sound_counts_[goal] == 0 && other_counts_[goal] == 0;
+        return is_sound ? (sound_counts_[goal] & count_class(goal)) == 0 : !was_reached(goal);
     });
 }
 
 void Archive::add(Entry entry) {
     collect_words();
     for (const Goal goal : trace_.reached) {
+        if (!was_reached(goal) && is_wanted(goal) && is_essential(*trace_.sites[goal], goal)) --unreached_wanted_branches_;
         if (entry.is_sound && !is_covered(goal)) cover(goal);
         (entry.is_sound ? sound_counts_ : other_counts_)[goal] |= count_class(goal);
     }
@@ -63,7 +65,7 @@ void Archive::cover(Goal goal) {
 void Archive::collect_words() {
     for (const Event& event : trace_.log.events) {
         const Site& site = *trace_.sites[event.site];
-        if (event.visit != 0 || site.operands == Operands::Pointer || is_covered(event.goal) || other_counts_[event.goal] != 0) continue;
+        if (event.visit != 0 || site.operands == Operands::Pointer || was_reached(event.goal)) continue;
         for (Goal goal = event.site; goal < event.site + outcome_count(site); ++goal) {
             const long double number = distance_to(site, goal, event).right;
             if (std::isfinite(number) && !contains(dictionary_.numbers, number)) dictionary_.numbers.push_back(number);

@@ -55,9 +55,12 @@ public:
     void measure(const Value& point);
 
     bool is_covered(Goal goal) const { return sound_counts_[goal] != 0; }
+    /// Whether any call came there, even one that did not complete.
+    bool was_reached(Goal goal) const { return is_covered(goal) || other_counts_[goal] != 0; }
     bool is_wanted(Goal goal) const { return is_wanted_[goal]; }
     std::size_t open_wanted() const { return open_wanted_; }
     std::size_t open_wanted_branches() const { return open_wanted_branches_; }
+    std::size_t unreached_wanted_branches() const { return unreached_wanted_branches_; }
 
     const std::vector<Entry>& entries() const { return entries_; }
     const Dictionary& dictionary() const { return dictionary_; }
@@ -72,6 +75,7 @@ private:
     std::vector<bool> is_wanted_;
     std::size_t open_wanted_ = 0;
     std::size_t open_wanted_branches_ = 0;
+    std::size_t unreached_wanted_branches_ = 0;
     std::vector<std::uint8_t> sound_counts_;  ///< By goal: a bit for each class of hit count seen.
     std::vector<std::uint8_t> other_counts_;
     std::vector<Goal> open_outcomes_;  ///< By a site's first goal.

@@ -29,9 +29,11 @@ double patience(const SearchRequest& request, Trials& trials) {
     const Archive& archive = trials.archive();
     // With every goal reached, the search goes on a little to look for crashes.
     if (archive.open_wanted() == 0) return request.patience * patience_for_findings;
-    const double steps = request.patience * std::max(least_patience, 2 * static_cast<double>(trials.cost_at_progress()));
+    const double steps = request.patience * std::max(least_patience, static_cast<double>(trials.cost_at_progress()));
     const bool is_hopeless = std::ranges::none_of(archive.entries(), &Entry::is_sound);
-    return archive.open_wanted_branches() == 0 || is_hopeless ? steps / 16 : steps;
+    if (archive.open_wanted_branches() == 0 || is_hopeless) return steps / 16;
+    // A branch that only calls which crash have taken mostly leads to a failed assertion.
+    return archive.unreached_wanted_branches() == 0 ? steps / 4 : steps;
 }
 
 bool is_finished(const SearchRequest& request, Trials& trials) {

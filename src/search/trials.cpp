@@ -63,10 +63,12 @@ void Trials::attempt(Value& point) {
     Stop stop = call(point, false, is_guarding_starts_ ? Guarded::Start : Guarded::End);
     if (stop.completed() && archive_.is_novel(true)) stop = double_check(point);
     if (archive_.is_novel(stop.completed())) {
+        const auto is_new = [&](Goal goal) { return stop.completed() ? !archive_.is_covered(goal) : !archive_.was_reached(goal); };
+        if (std::ranges::any_of(current_trace.reached, is_new)) cost_at_progress_ = cost_;
         archive_.add({.point = point, .complexity = complexity(point), .is_sound = stop.completed(), .is_fair = is_fair(space_.shape(), point)});
-        cost_at_progress_ = cost_;
         if (stop.ending == Ending::TimedOut) too_slow_.push_back(point);
     }
+    last_ending_ = stop.ending;
     archive_.measure(point);
     if (!stop.completed()) file_mishap(stop, point);
 }
@@ -99,16 +101,16 @@ bool Trials::allow_more_steps() {
     const bool is_worthwhile = !points.empty() || (is_first && std::ranges::any_of(mishaps_, is_too_slow));
     if (!is_worthwhile || step_limit_ >= highest_limit) return false;
     step_limit_ *= growth;
-    const std::size_t known = archive_.entries().size();
+    const std::uint64_t progress_before = cost_at_progress_;
     for (Value& point : points) {
         attempt(point);
         const bool opens_goals = std::ranges::any_of(current_trace.reached, [&](Goal goal) { return !archive_.is_covered(goal); });
-        if (current_trace.steps > step_limit_ && opens_goals && too_slow_.size() < 4) too_slow_.push_back(point);
+        if (last_ending_ == Ending::TimedOut && opens_goals && too_slow_.size() < 4) too_slow_.push_back(point);
     }
-    if (archive_.entries().size() == known && !is_first) return false;
+    if (cost_at_progress_ != progress_before) return true;
     // Where nothing came of it, a short look is enough.
-    if (archive_.entries().size() == known) cost_at_progress_ += (cost_ - cost_at_progress_) / 4;
-    return true;
+    if (is_first) cost_at_progress_ += (cost_ - cost_at_progress_) / 8;
+    return is_first || !too_slow_.empty();
 }
 
 }  // namespace assay

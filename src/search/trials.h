@@ -53,6 +53,7 @@ private:
     std::map<std::uint64_t, Mishap> mishaps_;
     std::string first_trouble_;
     std::vector<Value> too_slow_;
+    Ending last_ending_ = Ending::Completed;
     Guarded side_ = Guarded::End;
     bool is_guarding_starts_ = false;
     std::uint64_t most_tries_;

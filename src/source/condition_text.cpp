@@ -45,7 +45,7 @@ Strings conditions_on(std::string_view line) {
         const std::string_view rest = trimmed(piece);
         const bool opens = conditions.empty() && has_keyword;
         const std::string_view condition = bare_condition(opens ? rest.substr(1) : rest);
-        const bool is_statement = condition.contains(" = ") || condition.contains("if (") || condition.contains("if(");
+        const bool is_statement = std::ranges::count(condition, '(') != std::ranges::count(condition, ')') || condition.contains(" = ") || condition.contains("if (") || condition.contains("if(");
         if (is_statement || condition.find_first_of(";?{") != std::string::npos || condition.starts_with("case ")) return {};
         if (!condition.empty()) conditions.push_back(tidy_code(condition));
     }

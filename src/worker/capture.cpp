@@ -102,7 +102,7 @@ Value Capture::pointer(const Type& type, std::uintptr_t address, const std::stri
         const InputBlock& input = inputs_[*home->input];
         return stored_reference(input.path, unit_.types[unit_.types[input.pointer].element].stride(), offset);
     }
-    if (element.stride() == 0) return Value::marked(mark::set);
+    if (element.stride() == 0 || (home == nullptr && memory_.surrounds(address))) return Value::marked(mark::set);
     if (!element.is_number() && element.kind != TypeKind::Void) {
         const auto [first, is_new] = followed_.emplace(std::pair(address, type.element), path);
         if (!is_new) return stored_reference(first->second, 1, 0);

@@ -43,7 +43,9 @@ std::string_view Executor::global_bytes(std::uint32_t index) const {
 }
 
 Stop Executor::run(const Call& call, const Conditions& conditions) {
+    // Preparing a call counts towards the cost of a search too.
     constexpr std::size_t restored_per_step = 128;
+    constexpr std::size_t steps_per_value = 10;
     const std::size_t restored = code_.restore();
     current_memory.reset(conditions.side, conditions.fill);
     current_trace.reset(conditions.step_limit);
@@ -71,7 +73,7 @@ Stop Executor::run(const Call& call, const Conditions& conditions) {
     const std::optional<char> stack_fill = purpose_ == Purpose::Search ? std::nullopt : std::optional(conditions.fill);
     Stop stop = call_contained(code_.caller(), arguments_.data(), arguments_.back(), error_number_, stack_fill);
     current_trace.conclude();
-    current_trace.steps += restored / restored_per_step;
+    current_trace.steps += (restored / restored_per_step) + (steps_per_value * layout_.effort());
     if (stop.completed() && purpose_ != Purpose::Search && current_memory.first_broken_canary() != nullptr) {
         return {.ending = Ending::Crashed, .cause = "writes past the end of a block"};
     }

@@ -78,6 +78,7 @@ std::optional<Value> read_plain_value(const Types& types, TypeId id, const char*
 void Layout::begin() {
     blocks_.clear();
     aims_.clear();
+    effort_ = 0;
     has_room_ = true;
 }
 
@@ -87,6 +88,7 @@ void Layout::write(TypeId id, const Value& value, char* object) {
 }
 
 void Layout::write_part(const Type& type, const Value& value, char* object) {
+    effort_ += 1 + (value.element_count() / 64);
     if (type.is_integral()) {
         std::memcpy(object, &value.integer, type.size);
     } else if (type.kind == TypeKind::Real) {

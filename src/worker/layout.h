@@ -25,6 +25,8 @@ public:
     /// Aims the pointers into other blocks. False if some block found no room.
     bool finish();
 
+    /// How many values have been written, where a run of bytes counts for a few.
+    std::size_t effort() const { return effort_; }
     /// In the order of `blocks_of`.
     const std::vector<std::span<char>>& blocks() const { return blocks_; }
 
@@ -43,6 +45,7 @@ private:
     Memory& memory_;
     std::vector<std::span<char>> blocks_;
     std::vector<Aim> aims_;
+    std::size_t effort_ = 0;
     bool has_room_ = true;
 };
 

@@ -103,6 +103,10 @@ Block* Memory::find(std::uintptr_t address) {
     return address - address_of(block->start) <= block->size ? block : nullptr;
 }
 
+bool Memory::surrounds(std::uintptr_t address) const {
+    return std::ranges::any_of(pools_, [&](const Pool& pool) { return pool.base != nullptr && address - address_of(pool.base) < pool.most * pool.spacing; });
+}
+
 const Block* Memory::overrun_at(std::uintptr_t address) {
     const Block* block = slot_at(address);
     return block != nullptr && address - address_of(block->start) < pools_.front().spacing / 2 ? block : nullptr;

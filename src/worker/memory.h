@@ -36,6 +36,8 @@ public:
     void release(Block& block);
     /// The block that an address lies in, or just behind.
     Block* find(std::uintptr_t address);
+    /// Whether the address is in the area that blocks are taken from.
+    bool surrounds(std::uintptr_t address) const;
     /// The block whose guard an address lies in.
     const Block* overrun_at(std::uintptr_t address);
 
