@@ -81,6 +81,8 @@ SelectedTests::SelectedTests(const Arguments& arguments, Conclusion& conclusion)
     }
     const Requests by_file = requests_for(arguments.selection.paths, *settings, conclusion);
     const std::vector<std::pair<fs::path, Request>> requests(by_file.begin(), by_file.end());
+    std::set<fs::path> untested;
+    for (const auto& [file, request] : requests) untested.insert(request.sources.begin(), request.sources.end());
     std::vector<Result<Table>> tables(requests.size());
     in_parallel(requests.size(), arguments.running.jobs, [&](std::size_t index) { tables[index] = read_table(requests[index].first); });
     for (std::size_t index = 0; index < requests.size(); ++index) {
@@ -89,11 +91,13 @@ SelectedTests::SelectedTests(const Arguments& arguments, Conclusion& conclusion)
             continue;
         }
         Recipe recipe = tables[index]->recipe;
+        untested.erase(recipe.front().path);
         for (SourceFile& file : recipe) file.flags = settings->flags_for(file.path).value_or(file.flags);
         auto group = std::make_unique<TableGroup>(std::move(*tables[index]), std::move(recipe));
         if (const Result<> narrowed = narrow(*group, requests[index].second, arguments.selection); !narrowed) conclusion.add(narrowed.error());
         if (group->size() != 0) tables_.push_back(std::move(group));
     }
+    for (const fs::path& source : untested) conclusion.add({"no table tests this source; `assay discover` writes some", {source}});
     if (tables_.empty() && !conclusion.has_errors()) {
         print_error({requests.empty() ? "there are no tests here; `assay discover FILE.c` writes some" : "the selection matches no test; `assay list` names them"});
     }

@@ -94,6 +94,9 @@ Value Capture::elements(TypeId element, std::string_view content, const std::str
 Value Capture::pointer(const Type& type, std::uintptr_t address, const std::string& path) {
     const Type& element = unit_.types[type.element];
     if (address == 0) return {};
+    // A pointer that was never set holds a fill. It must read differently for each, or a row would rely on it.
+    constexpr std::uintptr_t each_byte = UINTPTR_MAX / 0xff;
+    if (address % each_byte == 0 && address != UINTPTR_MAX) return Value::marked(mark::set, Value::of_integer(address / each_byte));
     if (element.kind == TypeKind::Function) return function_at(address);
     const Block* home = memory_.find(address);
     if (home != nullptr && home->is_freed) return Value::marked(mark::freed);

@@ -1,0 +1,14 @@
+"""Runs the benchmarks that the arguments name, or all of them."""
+
+import sys
+
+from discovery import hard, real
+from tables import tables
+
+PARTS = {"hard": hard, "real": real, "tables": tables}
+
+if __name__ == "__main__":
+    if not set(sys.argv[1:]) <= set(PARTS):
+        sys.exit(f"usage: scripts/bench [{' | '.join(PARTS)}]...")
+    for name in sys.argv[1:] or PARTS:
+        PARTS[name]()

@@ -1,0 +1,55 @@
+"""Runs commands, and measures their time and memory."""
+
+import resource
+import subprocess
+import time
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Sequence
+
+BENCH = Path(__file__).resolve().parent
+ASSAY = BENCH.parent / "build/bin/assay"
+
+Command = Sequence[str | Path]
+
+
+@dataclass
+class Run:
+    output: str
+    wall: float
+    cpu: float
+
+
+def children_cpu() -> float:
+    usage = resource.getrusage(resource.RUSAGE_CHILDREN)
+    return usage.ru_utime + usage.ru_stime
+
+
+def run(command: Command, folder: Path, statuses: Sequence[int] = (0,)) -> Run:
+    cpu, start = children_cpu(), time.perf_counter()
+    done = subprocess.run(command, cwd=folder, capture_output=True, text=True, errors="replace")
+    if done.returncode not in statuses:
+        raise RuntimeError(f"{command} ended with {done.returncode}:\n{done.stdout}{done.stderr}")
+    return Run(done.stdout, time.perf_counter() - start, children_cpu() - cpu)
+
+
+def resident_megabytes(process: int) -> float:
+    """Of a process and all below it. Pages that they share count for each."""
+    try:
+        pages = int(Path(f"/proc/{process}/statm").read_text().split()[1])
+        lists = Path(f"/proc/{process}/task").glob("*/children")
+        children = [int(child) for path in lists for child in path.read_text().split()]
+    except OSError:
+        return 0
+    return pages * resource.getpagesize() / 1e6 + sum(map(resident_megabytes, children))
+
+
+def peak_megabytes(command: Command, folder: Path) -> float:
+    peak = 0.0
+    with subprocess.Popen(command, cwd=folder, stdout=subprocess.DEVNULL) as process:
+        while process.poll() is None:
+            peak = max(peak, resident_megabytes(process.pid))
+            time.sleep(0.002)
+    if process.returncode != 0:
+        raise RuntimeError(f"{command} ended with {process.returncode}")
+    return peak
