@@ -20,7 +20,7 @@ protected:
 const char* const gnulib_flags = "-I " ASSAY_PROJECT_FOLDER "/bench/corpus/gnulib -idirafter /usr/share/gnulib/lib";
 
 TEST_F(RealFiles, StbDivide) {
-    check("/usr/include/stb/stb_divide.h", "-DSTB_DIVIDE_IMPLEMENTATION", "cover 64 of 70", "return r + (v2 > 0 ? v2 : -v2)", "return r - (v2 > 0 ? v2 : -v2)");
+    check("/usr/include/stb/stb_divide.h", "-DSTB_DIVIDE_IMPLEMENTATION", "cover 64 of 70", "return r + v2;", "return r - v2;");
 }
 
 TEST_F(RealFiles, Filevercmp) {

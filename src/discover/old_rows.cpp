@@ -28,7 +28,8 @@ Result<> trace(OldTable& old, Seconds timeout) {
     }
     const TracedBatch traced = TRY(old.group->traced_batch(tests));
     supervise(traced.batch, timeout, [&](std::size_t index, Observation observation) {
-        work.old_rows[tests[index]].goals = std::move(observation.goals);
+        TracedRow& row = work.old_rows[tests[index]];
+        row.shown = row.goals = std::move(observation.goals);
     });
     return {};
 }

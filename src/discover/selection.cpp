@@ -16,7 +16,7 @@ public:
     void add(const auto& is_open) {
         for (const TracedRow& row : work_.offered) {
             std::vector<Goal> gained;
-            std::ranges::copy_if(row.goals, std::back_inserter(gained), [&](Goal goal) {
+            std::ranges::copy_if(row.shown, std::back_inserter(gained), [&](Goal goal) {
                 return work_.wanted.contains(goal) && counts_[goal] == 0 && is_open(goal);
             });
             const auto has_same_inputs = [&](const TracedRow* other) { return other->row.inputs == row.row.inputs; };
@@ -26,8 +26,8 @@ public:
         }
     }
 
-    void collect_goals(std::set<Goal>& goals) const {
-        for (const TracedRow* row : rows_) goals.insert(row->goals.begin(), row->goals.end());
+    void collect(std::vector<Goal> TracedRow::*which, std::set<Goal>& goals) const {
+        for (const TracedRow* row : rows_) goals.insert((row->*which).begin(), (row->*which).end());
     }
 
     void finish() {
@@ -38,12 +38,15 @@ public:
         for (const TracedRow& old : work_.old_rows) {
             if (is_replaceable(old) && std::ranges::any_of(rows_, [&](const TracedRow* row) { return is_new(*row) && outdoes(*row, old); })) drop(old);
         }
+        // New rows follow the order of the source.
+        const auto first_new = std::ranges::find_if(rows_, [&](const TracedRow* row) { return is_new(*row); });
+        std::ranges::stable_sort(first_new, rows_.end(), {}, [&](const TracedRow* row) { return purpose_of(*row); });
         work_.table.rows.clear();
         work_.added_rows = 0;
         for (const TracedRow* row : rows_) {
             work_.table.rows.push_back(row->row);
             if (!is_new(*row)) continue;
-            work_.table.rows.back().purpose = purpose_of(*row);
+            work_.table.rows.back().purpose = describe(purpose_of(*row));
             ++work_.added_rows;
         }
     }
@@ -51,12 +54,12 @@ public:
 private:
     void take(const TracedRow& row) {
         rows_.push_back(&row);
-        for (const Goal goal : row.goals) ++counts_[goal];
+        for (const Goal goal : row.shown) ++counts_[goal];
     }
 
     void drop(const TracedRow& row) {
         std::erase(rows_, &row);
-        for (const Goal goal : row.goals) --counts_[goal];
+        for (const Goal goal : row.shown) --counts_[goal];
     }
 
     bool is_new(const TracedRow& row) const {
@@ -71,24 +74,27 @@ private:
     /// It reaches all that the other does and more, and is no harder to read.
     static bool outdoes(const TracedRow& row, const TracedRow& other) {
         return row.row.inputs.size() <= other.row.inputs.size() &&
-               std::ranges::all_of(other.goals, [&](Goal goal) { return contains(row.goals, goal); });
+               std::ranges::all_of(other.goals, [&](Goal goal) { return contains(row.shown, goal); });
     }
 
     std::vector<Goal> unique_goals(const TracedRow& row) const {
         std::vector<Goal> goals;
-        std::ranges::copy_if(row.goals, std::back_inserter(goals), [&](Goal goal) { return needed_.contains(goal) && counts_.at(goal) == 1; });
+        std::ranges::copy_if(row.shown, std::back_inserter(goals), [&](Goal goal) { return needed_.contains(goal) && counts_.at(goal) == 1; });
         return goals;
     }
 
     /// The last branch that only this row takes.
-    std::string purpose_of(const TracedRow& row) const {
+    Goal purpose_of(const TracedRow& row) const {
         const std::vector<Goal> goals = unique_goals(row);
         const auto rank = [&](Goal goal) {
             const Site& site = unit_.site_of(goal);
             const bool ends_loop = site.kind == SiteKind::Loop && goal == site.first_goal;
             return std::tuple(site.is_branch(goal), site.function == work_.index, !ends_loop, site.kind != SiteKind::Entry);
         };
-        const Goal goal = *std::ranges::max_element(goals.rbegin(), goals.rend(), {}, rank);
+        return *std::ranges::max_element(goals.rbegin(), goals.rend(), {}, rank);
+    }
+
+    std::string describe(Goal goal) const {
         const Site& site = unit_.site_of(goal);
         const bool is_elsewhere = site.function != work_.index && site.kind != SiteKind::Entry;
         return site.describe(goal) + (is_elsewhere ? " in " + unit_.functions[site.function].name : "");
@@ -111,17 +117,17 @@ void select_rows(SourceWork& source) {
         if (!function.is_searched) continue;
         Selection& selection = selections.emplace_back(unit, function);
         selection.add([&](Goal goal) { return unit.site_of(goal).function == function.index; });
-        selection.collect_goals(source.covered);
+        selection.collect(&TracedRow::shown, source.covered);
     }
     // A goal in a callee needs a row in only one of its callers.
     for (Selection& selection : selections) {
         selection.add([&](Goal goal) { return !source.covered.contains(goal); });
-        selection.collect_goals(source.covered);
+        selection.collect(&TracedRow::shown, source.covered);
     }
     source.covered.clear();
     for (Selection& selection : selections) {
         selection.finish();
-        selection.collect_goals(source.covered);
+        selection.collect(&TracedRow::goals, source.covered);
     }
 }
 

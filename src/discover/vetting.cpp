@@ -57,7 +57,7 @@ private:
             vetted_.notes.insert("gives more than 64 KiB of outputs");
             return;
         }
-        vetted_.rows.push_back({{.inputs = candidate.inputs, .outputs = std::move(outputs)}, candidate.goals});
+        vetted_.rows.push_back({{.inputs = candidate.inputs, .outputs = std::move(outputs)}, candidate.goals, candidate.shown});
         for (const Goal goal : candidate.goals) open_.erase(goal);
     }
 

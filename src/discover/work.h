@@ -30,6 +30,7 @@ struct DiscoveryOptions {
 struct TracedRow {
     Row row;
     std::vector<Goal> goals;
+    std::vector<Goal> shown;  ///< The goals for which no other row is needed.
     bool is_failing = false;
     bool is_hanging = false;
 };

@@ -28,7 +28,7 @@ Strings private_names(const Source& source) {
 Result<std::string> includes_for(const Program& program, const fs::path& folder) {
     std::string text;
     for (const auto& [symbol, treatment] : program.outside()) {
-        if (treatment == Treatment::Unresolved) text += fmt::format("#pragma weak {} /* No row reaches it. */\n", symbol);
+        if (treatment == Treatment::Unresolved) text += fmt::format("__asm__(\".weak {}\"); /* No row reaches it. */\n", symbol);
     }
     std::set<std::string> taken = {"main"};
     for (std::size_t index = 0; index < program.sources().size(); ++index) {

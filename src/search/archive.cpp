@@ -32,13 +32,13 @@ Archive::Archive(const Trace& trace, const std::vector<Goal>& wanted)
 
 std::uint8_t Archive::count_class(Goal goal) const {
     const std::uint32_t hits = trace_.hits[goal];
-    const unsigned rank = hits <= 3 ? hits - 1 : std::min(7U, static_cast<unsigned>(std::bit_width(hits)));
+    const unsigned rank = hits <= 3 ? hits - 1 : std::min(6U, static_cast<unsigned>(std::bit_width(hits)));
     return static_cast<std::uint8_t>(1U << rank);
 }
 
-bool Archive::is_novel(bool is_sound) const {
+bool Archive::is_novel(bool is_sound, bool is_lively) const {
     return std::ranges::any_of(trace_.reached, [&](Goal goal) {
-        return is_sound ? (sound_counts_[goal] & count_class(goal)) == 0 : !was_reached(goal);
+        return is_sound ? (~sound_counts_[goal] & (count_class(goal) | (is_lively ? lively_bit : 0))) != 0 : !was_reached(goal);
     });
 }
 
@@ -48,6 +48,7 @@ void Archive::add(Entry entry) {
         if (!was_reached(goal) && is_wanted(goal) && is_essential(*trace_.sites[goal], goal)) --unreached_wanted_branches_;
         if (entry.is_sound && !is_covered(goal)) cover(goal);
         (entry.is_sound ? sound_counts_ : other_counts_)[goal] |= count_class(goal);
+        if (entry.is_lively) sound_counts_[goal] |= lively_bit;
     }
     entry.goals = trace_.reached;
     entries_.push_back(std::move(entry));

@@ -19,6 +19,7 @@ struct Entry {
     std::size_t complexity = 0;
     bool is_sound = false;  ///< The call completed, and can become a row.
     bool is_fair = false;
+    bool is_lively = false;  ///< It is sound, and its result is not dull.
 };
 
 /// The simplest input so far that ends badly at one place.
@@ -49,7 +50,7 @@ public:
     Archive(const Trace& trace, const std::vector<Goal>& wanted);
 
     /// Whether the trace hits a goal, or hits it about as often, as no earlier one did.
-    bool is_novel(bool is_sound) const;
+    bool is_novel(bool is_sound, bool is_lively) const;
     void add(Entry entry);
     /// Notes how close the trace came to open goals.
     void measure(const Value& point);
@@ -57,6 +58,7 @@ public:
     bool is_covered(Goal goal) const { return sound_counts_[goal] != 0; }
     /// Whether any call came there, even one that did not complete.
     bool was_reached(Goal goal) const { return is_covered(goal) || other_counts_[goal] != 0; }
+    bool is_covered_lively(Goal goal) const { return (sound_counts_[goal] & lively_bit) != 0; }
     bool is_wanted(Goal goal) const { return is_wanted_[goal]; }
     std::size_t open_wanted() const { return open_wanted_; }
     std::size_t open_wanted_branches() const { return open_wanted_branches_; }
@@ -67,6 +69,8 @@ public:
     std::map<Goal, Approach>& approaches() { return approaches_; }
 
 private:
+    static constexpr std::uint8_t lively_bit = 0x80;
+
     std::uint8_t count_class(Goal goal) const;
     void cover(Goal goal);
     void collect_words();
@@ -76,7 +80,7 @@ private:
     std::size_t open_wanted_ = 0;
     std::size_t open_wanted_branches_ = 0;
     std::size_t unreached_wanted_branches_ = 0;
-    std::vector<std::uint8_t> sound_counts_;  ///< By goal: a bit for each class of hit count seen.
+    std::vector<std::uint8_t> sound_counts_;  ///< By goal: a bit for each class of hit count seen, and `lively_bit`.
     std::vector<std::uint8_t> other_counts_;
     std::vector<Goal> open_outcomes_;  ///< By a site's first goal.
     std::vector<Entry> entries_;

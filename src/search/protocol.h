@@ -29,8 +29,9 @@ struct SearchRequest {
 struct Candidate {
     std::string inputs;
     std::vector<Goal> goals;
+    std::vector<Goal> shown;  ///< Its goals, without those that another input shows in a livelier result.
 
-    void serialize(auto& archive) { archive(inputs, goals); }
+    void serialize(auto& archive) { archive(inputs, goals, shown); }
 };
 
 /// Inputs with which a call did not complete.

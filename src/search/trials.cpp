@@ -61,11 +61,19 @@ void Trials::attempt(Value& point) {
     if (is_spent()) return current_trace.reset(step_limit_);
     ++tries_;
     Stop stop = call(point, false, is_guarding_starts_ ? Guarded::Start : Guarded::End);
-    if (stop.completed() && archive_.is_novel(true)) stop = double_check(point);
-    if (archive_.is_novel(stop.completed())) {
-        const auto is_new = [&](Goal goal) { return stop.completed() ? !archive_.is_covered(goal) : !archive_.was_reached(goal); };
+    const bool is_lively = stop.completed() && !has_dull_result();
+    bool is_novel = archive_.is_novel(stop.completed(), is_lively);
+    if (is_novel && stop.completed()) {
+        stop = double_check(point);
+        is_novel = archive_.is_novel(stop.completed(), is_lively);
+    }
+    if (is_novel) {
+        const auto is_new = [&](Goal goal) { 
+            if (!stop.completed()) return !archive_.was_reached(goal);
+            return !archive_.is_covered(goal) || (is_lively && archive_.is_wanted(goal) && !archive_.is_covered_lively(goal));
+        };
         if (std::ranges::any_of(current_trace.reached, is_new)) cost_at_progress_ = cost_;
-        archive_.add({.point = point, .complexity = complexity(point), .is_sound = stop.completed(), .is_fair = is_fair(space_.shape(), point)});
+        archive_.add({.point = point, .complexity = complexity(point), .is_sound = stop.completed(), .is_fair = is_fair(space_.shape(), point), .is_lively = is_lively && stop.completed()});
         if (stop.ending == Ending::TimedOut) too_slow_.push_back(point);
     }
     last_ending_ = stop.ending;

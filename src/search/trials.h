@@ -21,6 +21,7 @@ public:
     /// After a call that completed: whether it leaked, or crosses the other side of a block.
     Stop double_check(Value& point);
     std::optional<Value> outputs(Value& point);
+    bool has_dull_result() const { return executor_.has_dull_result(); }
 
     /// Equal for calls that ended badly at the same place; nothing if the input is to blame.
     std::optional<std::uint64_t> site_of(const Stop& stop, const Value& point) const;

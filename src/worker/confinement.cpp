@@ -18,7 +18,7 @@ namespace {
 
 constexpr std::string_view harmless =
     "read pread64 lseek close fstat newfstatat statx stat access readlink getcwd mmap munmap mremap mprotect madvise "
-    "brk rt_sigaction rt_sigprocmask rt_sigreturn sigaltstack getpid gettid getuid geteuid getrlimit sched_yield "
+    "brk rt_sigaction rt_sigreturn sigaltstack getpid gettid getuid geteuid getrlimit sched_yield "
     "sched_getaffinity sysinfo uname clock_gettime gettimeofday getrandom seccomp exit exit_group";
 
 class Filter {
@@ -70,6 +70,7 @@ Result<> confine() {
     filter.add(SCMP_ACT_ALLOW, "prlimit64", {argument_is(2, 0)});
     filter.add(SCMP_ACT_ALLOW, "futex", {argument_is(1, FUTEX_WAKE_PRIVATE)});
     filter.add(SCMP_ACT_ALLOW, "prctl", {argument_is(0, PR_SET_NO_NEW_PRIVS)});
+    filter.add(SCMP_ACT_ERRNO(0), "rt_sigprocmask");  // A blocked SIGSYS would end the worker, not the call.
     filter.add(SCMP_ACT_ERRNO(ENOTTY), "ioctl");
     return filter.load();
 }

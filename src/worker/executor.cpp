@@ -1,6 +1,6 @@
 #include "worker/executor.h"
 
-#include <cstring>
+#include <cmath>
 
 #include "model/comparison.h"
 #include "model/numbers.h"
@@ -86,6 +86,16 @@ std::optional<Stop> Executor::leak() {
     const Block* lost = current_memory.first_leak(std::move(roots));
     if (lost == nullptr) return std::nullopt;
     return Stop{.ending = Ending::Crashed, .cause = "leaks memory", .instruction = address_of(lost->allocator) - 1};
+}
+
+bool Executor::has_dull_result() const {
+    constexpr Integer lowest_error_code = -9;
+    const Type& type = subject_.unit.types[subject_.function().result];
+    const auto* result = static_cast<const char*>(arguments_.back());
+    if (type.kind == TypeKind::Real) return !std::isnormal(read_number(type, result).real);
+    if (!type.is_integral() && type.kind != TypeKind::Pointer) return false;
+    const Integer number = IntegerRange{static_cast<unsigned>(type.size * 8), true}.wrap(read_number(type, result).integer);
+    return number <= 0 && number >= lowest_error_code;
 }
 
 std::optional<std::uint32_t> Executor::overrun_input(const Stop& stop) {

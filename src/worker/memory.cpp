@@ -139,7 +139,9 @@ const Block* Memory::first_leak(std::vector<std::span<const char>> roots) {
             std::uintptr_t word = 0;
             copy_unchecked(&word, &region[at], sizeof word);
             Block* block = find(word);
-            if (block != nullptr && !std::exchange(block->is_reached, true)) roots.emplace_back(block->start, block->size);
+            // As for LeakSanitizer, a pointer to the end of a block does not hold it.
+            if (block == nullptr || (block->size != 0 && word == address_of(block->start) + block->size)) continue;
+            if (!std::exchange(block->is_reached, true)) roots.emplace_back(block->start, block->size);
         }
     }
     const auto lost = std::ranges::find(allocated, false, &Block::is_reached);
