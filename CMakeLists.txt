@@ -10,6 +10,10 @@ if(NOT CMAKE_BUILD_TYPE)
 endif()
 set(CMAKE_CXX_FLAGS_RELEASE "-O2")
 
+if(NOT CMAKE_SYSTEM_NAME STREQUAL "Linux" OR NOT CMAKE_SYSTEM_PROCESSOR STREQUAL "x86_64")
+    message(FATAL_ERROR "Assay runs on Linux for x86-64; src/worker/containment.cpp is what a port has to change")
+endif()
+
 option(ASSAY_TESTS "Build Assay's own tests" OFF)
 
 include(cmake/Dependencies.cmake)

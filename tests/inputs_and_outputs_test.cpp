@@ -56,6 +56,19 @@ TEST_F(InputsAndOutputs, AreStoredByValue) {
     for (const auto& [function, part] : expected) EXPECT_THAT(text_of(function), HasSubstr(part));
 }
 
+using CornersOfC = Project;
+
+TEST_F(CornersOfC, AreDiscoveredRunAndExported) {
+    copy("tests/fixtures/corners_of_c.c");
+    const std::string summary = expect(0, "assay discover corners_of_c.c");
+    EXPECT_THAT(summary, HasSubstr("cover 67 of 69 branches"));
+    EXPECT_THAT(summary, HasSubstr("floods(size = 1000000)"));
+    EXPECT_THAT(summary, Not(HasSubstr("wide(s = ")));
+    expect(0, "assay run --repeat 4 && assay run -- -O2");
+    const Ran exported = run_exported("corners_of_c");
+    EXPECT_EQ(exported.status, 0) << exported.output;
+}
+
 struct Fault {
     std::string from;
     std::string to;

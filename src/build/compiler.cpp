@@ -16,6 +16,7 @@ std::unexpected<Diagnostic> build_failure(std::string message, std::string detai
 Strings front_end_arguments(const fs::path& source, const Flags& flags, Strings arguments) {
     for (const Strings* part : {&flags.language, &flags.tuning, &flags.preprocessing}) append(arguments, *part);
     // Fortified headers rename calls. The prefix map keeps the checkout's place out of __FILE__.
+    append(arguments, {"-D__DATE__=" + c_literal(fixed_date), "-D__TIME__=" + c_literal(fixed_time)});
     append(arguments, {"-w", "-fPIC", "-U_FORTIFY_SOURCE", "-fmacro-prefix-map=" + source.parent_path().string() + "/=",
                        "-x", "c", source});
     return arguments;

@@ -7,6 +7,10 @@
 
 namespace assay {
 
+/// What `__DATE__` and `__TIME__` say in every build, so that neither rows nor the cache depend on the clock.
+constexpr std::string_view fixed_date = "Sep  9 2001";
+constexpr std::string_view fixed_time = "21:39:47";
+
 /// The user's C compiler: `$CC`, else `cc`.
 class Compiler {
 public:

@@ -2,6 +2,7 @@
 
 #include <fmt/core.h>
 
+#include "build/compiler.h"
 #include "export/literals.h"
 #include "model/display.h"
 #include "model/numbers.h"
@@ -13,11 +14,35 @@ std::unexpected<Diagnostic> misfit(const Value& expected, const Type& type) {
     return fail("the expectation " + display(expected) + " does not fit " + type.spelling);
 }
 
+/// Runs of bytes, each from its first to after its last.
+using Spans = std::vector<std::pair<std::size_t, std::size_t>>;
+
+void add_span(Spans& spans, std::size_t start, std::size_t end) {
+    if (spans.empty() || spans.back().second < start) spans.emplace_back(start, end);
+    spans.back().second = std::max(spans.back().second, end);
+}
+
+/// The bytes that hold values, which padding does not.
+void add_value_spans(const Types& types, const Type& type, std::size_t start, std::size_t count, Spans& spans) {
+    if (type.kind == TypeKind::Array) return add_value_spans(types, types[type.element], start, count * type.count, spans);
+    if (type.kind != TypeKind::Record && type.stride() != 0) add_span(spans, start, start + (count * type.stride()));
+    for (std::size_t index = 0; index < count && !type.fields.empty(); ++index) {
+        for (const Member& field : type.fields) {
+            const std::size_t bit = (8 * (start + (index * type.size))) + field.bit_offset;
+            field.bit_width != 0 ? add_span(spans, bit / 8, (bit + field.bit_width + 7) / 8) : add_value_spans(types, types[field.type], bit / 8, 1, spans);
+        }
+    }
+}
+
 bool is_identifier(std::string_view name) {
     return !name.empty() && std::ranges::all_of(name, [](unsigned char letter) { return std::isalnum(letter) != 0 || letter == '_' || letter > 127; });
 }
 
 }  // namespace
+
+bool depends_on_compilation(std::string_view text, std::string_view file_name) {
+    return text.contains(file_name) || text.contains(fixed_date) || text.contains(fixed_time);
+}
 
 std::string block_variable(std::size_t block) {
     return fmt::format("assay_block_{}", block + 1);
@@ -32,6 +57,20 @@ CheckWriter::CheckWriter(const Types& types, const std::vector<InputBlock>& bloc
 
 void CheckWriter::require(const std::string& condition) {
     text_ += "    ASSAY_CHECK(" + condition + ");\n";
+}
+
+std::string CheckWriter::check_unchanged(const std::string& address, TypeId element, std::size_t count) {
+    constexpr std::size_t most_spans = 24;
+    Spans spans;
+    add_value_spans(types_, types_[element], 0, count, spans);
+    if (spans.empty()) return {};
+    if (spans.size() > most_spans) spans = {{0, spans.back().second}};
+    const std::string copy = fmt::format("assay_before_{}", ++copies_);
+    for (const auto& [start, end] : spans) {
+        const std::string offset = start != 0 ? fmt::format(" + {}", start) : "";
+        require(fmt::format("assay_holds({0}{1}{2}, {3}{2}, {4}, 0)", start != 0 ? "(char *)" : "", address, offset, copy, end - start));
+    }
+    return fmt::format("    char *{0} = assay_block({2}, {1}, {2});\n", copy, address, spans.back().second);
 }
 
 Result<> CheckWriter::check(TypeId id, const std::string& expression, const Value& expected, const std::string& path) {
@@ -86,7 +125,7 @@ Result<> CheckWriter::check_elements(const Type& type, const std::string& expres
     const bool is_array = type.kind == TypeKind::Array;
     if (!expected.is_block() || (is_array && std::max(expected.bytes.size(), expected.items.size()) > type.count)) return misfit(expected, type);
     if (expected.is(ValueKind::Bytes)) {
-        if (expected.bytes.contains(file_name_)) return {};
+        if (depends_on_compilation(expected.bytes, file_name_)) return {};
         require(fmt::format("assay_holds({}, {}, {}, {})", expression, c_literal(expected.bytes), expected.bytes.size(),
                             is_array ? type.count - expected.bytes.size() : expected.padding));
         return {};

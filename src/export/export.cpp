@@ -38,6 +38,7 @@ Result<std::string> includes_for(const Program& program, const fs::path& folder)
         Strings renamed = private_names(source);
         std::erase_if(renamed, [&](const std::string& name) { return taken.insert(name).second; });
         for (const std::string& name : renamed) text += fmt::format("#define {0} assay_{1}_{0}\n", name, index);
+        if (contains(renamed, "main")) text += "#pragma GCC diagnostic ignored \"-Wmissing-prototypes\"\n#pragma GCC diagnostic ignored \"-Wreturn-type\"\n";
         text += fmt::format("#include \"{}\"\n", path);
         for (const std::string& name : renamed) text += fmt::format("#undef {}\n", name);
         text += inline_definitions(source.unit()).substr(1);

@@ -124,25 +124,19 @@ private:
             if (content != nullptr) {
                 TRY(checks_.check(block.pointer, pointer, *content, known.back()));
             } else if (!types_[block.pointer].points_to_const) {
-                check_unchanged(block_variable(index), block.content->element_count() * types_[types_[block.pointer].element].stride());
+                preparations_ += checks_.check_unchanged(block_variable(index), types_[block.pointer].element, block.content->element_count());
             }
         }
         for (const std::uint32_t index : globals_) {
             const Member& global = program_.unit().globals[index].member;
             const Value* value = expectation(std::string(channel::global_prefix) + global.name);
             if (value != nullptr) TRY(checks_.check(global.type, global.name, *value, known.back()));
-            if (value == nullptr) check_unchanged("&" + global.name, types_[global.type].size);
+            if (value == nullptr) preparations_ += checks_.check_unchanged("&" + global.name, global.type, 1);
         }
         for (const std::string& name : expected_.names) {
             if (!contains(known, name)) return fail("the function has no output " + name);
         }
         return {};
-    }
-
-    void check_unchanged(const std::string& address, std::size_t size) {
-        const std::string copy = fmt::format("assay_before_{}", ++copies_);
-        preparations_ += fmt::format("    void *{0} = assay_block({2}, {1}, {2});\n", copy, address, size);
-        checks_.require(fmt::format("assay_holds({}, {}, {}, 0)", address, copy, size));
     }
 
     const Program& program_;
@@ -156,7 +150,6 @@ private:
     CheckWriter checks_;
     std::string allocations_;
     std::string preparations_;
-    std::size_t copies_ = 0;
 };
 
 Result<RowCode> write_row(const TableGroup& group, std::size_t test) {
@@ -174,7 +167,7 @@ Result<RowCode> write_row(const TableGroup& group, std::size_t test) {
     for (const std::string_view stream : {channel::standard_output, channel::standard_error}) {
         const Value* given = expected.find(stream);
         const Value text = given != nullptr ? *given : Value::of_text("");
-        const bool is_checked = text.is(ValueKind::Bytes) && text.padding != 0 && !text.bytes.contains(table.recipe.front().path.filename().native());
+        const bool is_checked = text.is(ValueKind::Bytes) && text.padding != 0 && !depends_on_compilation(text.bytes, table.recipe.front().path.filename().native());
         printed.push_back(is_checked ? c_literal(text.bytes + std::string(text.padding - 1, '\0')) : "0");
         sizes.push_back(std::to_string(is_checked ? text.element_count() - 1 : 0));
     }

@@ -126,6 +126,7 @@ void PointerUses::study_call(const Node& call) {
         if (is_written) note(&argument, Use::Written);
         const bool is_record = clang().getPointeeType(argument.bare().type()).kind == CXType_Record;
         if (pointee.kind == CXType_Void && (!is_record || name == "qsort")) note(&argument, Use::Indexed);
+        if (name.starts_with("wcs") || name.starts_with("wmem")) note(&argument, Use::Indexed);
         if (!is_written && !is_bounded && pointee.kind != CXType_Void) note(&argument, Use::Terminated);
     }
 }

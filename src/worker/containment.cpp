@@ -1,5 +1,6 @@
 #include "worker/containment.h"
 
+#include <sys/mman.h>
 #include <sys/time.h>
 #include <ucontext.h>
 #include <unistd.h>
@@ -16,43 +17,34 @@ namespace assay {
 namespace {
 
 constexpr std::size_t kibibyte = 1024;
+constexpr std::size_t stack_size = 8 * kibibyte * kibibyte;
 
 struct Containment {
     LoadedCode* code = nullptr;
     sigjmp_buf exit_point{};
     volatile bool is_inside = false;
     volatile unsigned ticks = 0;
-    std::uintptr_t stack_top = 0;
+    std::uintptr_t stack_top = 0;  ///< 0 if the code runs on the worker's stack.
+    LoadedCode::Caller caller = nullptr;
+    void** arguments = nullptr;
+    void* result = nullptr;
+    int error_number = 0;
+    std::optional<char> fill;
     Stop stop;
 };
 
 Containment state;
 
-struct Registers {
-    std::uintptr_t instruction;
-    std::uintptr_t stack;
-};
-
-Registers registers_of(const mcontext_t& machine) {
-#ifdef __x86_64__
-    return {static_cast<std::uintptr_t>(machine.gregs[REG_RIP]), static_cast<std::uintptr_t>(machine.gregs[REG_RSP])};
-#else
-    return {machine.pc, machine.sp};
-#endif
-}
-
 /// A fault inside the C library is put down to the nearest caller in the code under test.
-std::uintptr_t culprit(Registers registers, std::uintptr_t accessed) {
-    const bool is_stack_exhausted = accessed - registers.stack + (4 * kibibyte) < 64 * kibibyte;
-    const bool is_stack_sound = state.stack_top - registers.stack < 1024 * kibibyte && !is_stack_exhausted;
-    if (state.code->is_instruction(registers.instruction) || registers.instruction == 0 || !is_stack_sound) {
-        return registers.instruction;
-    }
-    for (std::uintptr_t at = registers.stack; at < state.stack_top; at += sizeof at) {
+std::uintptr_t culprit(const mcontext_t& machine) {
+    const auto instruction = static_cast<std::uintptr_t>(machine.gregs[REG_RIP]);
+    const auto stack = static_cast<std::uintptr_t>(machine.gregs[REG_RSP]);
+    if (state.code->is_instruction(instruction) || instruction == 0 || state.stack_top - stack > stack_size) return instruction;
+    for (std::uintptr_t at = stack - (stack % sizeof stack); at < state.stack_top; at += sizeof at) {
         const std::uintptr_t word = *reinterpret_cast<const std::uintptr_t*>(at);
         if (state.code->is_instruction(word)) return word - 1;
     }
-    return registers.instruction;
+    return instruction;
 }
 
 void on_fault(int signal, siginfo_t* details, void* context) {
@@ -66,7 +58,7 @@ void on_fault(int signal, siginfo_t* details, void* context) {
     state.stop.ending = signal == SIGSYS ? Ending::Blocked : Ending::Crashed;
     state.stop.signal = signal;
     state.stop.accessed = accessed;
-    state.stop.instruction = culprit(registers_of(static_cast<ucontext_t*>(context)->uc_mcontext), accessed);
+    state.stop.instruction = culprit(static_cast<ucontext_t*>(context)->uc_mcontext);
     siglongjmp(state.exit_point, 1);
 }
 
@@ -82,16 +74,26 @@ void on_tick(int /*signal*/) {
     asm volatile("" : : "r"(area.data()) : "memory");
 }
 
-[[gnu::noinline]] void call_below_buffer(LoadedCode::Caller caller, void** arguments, void* result, int& error_number,
-                                         std::optional<char> fill) {
-    // Code that overruns an array on its stack damages this, and not the worker's frames.
-    std::array<char, 64 * kibibyte> buffer;
-    asm volatile("" : : "r"(buffer.data()) : "memory");
-    state.stack_top = address_of(buffer.data());
-    errno = error_number;
-    if (fill) fill_stack(*fill);
-    caller(arguments, result);
-    error_number = errno;
+[[noreturn]] void make_call() {
+    errno = state.error_number;
+    if (state.fill) fill_stack(*state.fill);
+    state.caller(state.arguments, state.result);
+    state.error_number = errno;
+    siglongjmp(state.exit_point, 1);
+}
+
+/// Code that overruns an array on a stack of its own meets a guard page, and not the worker's frames.
+/// `swapcontext` would cost a system call each time.
+[[noreturn]] void make_call_on_own_stack() {
+    asm volatile("mov %0, %%rsp; call *%1" : : "r"(state.stack_top), "r"(&make_call) : "memory");
+    __builtin_unreachable();
+}
+
+void make_own_stack() {
+    constexpr std::size_t guard = 1024 * kibibyte;
+    void* area = mmap(nullptr, stack_size + (2 * guard), PROT_NONE, MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE, -1, 0);
+    if (area == MAP_FAILED || mprotect(static_cast<char*>(area) + guard, stack_size, PROT_READ | PROT_WRITE) != 0) return;
+    state.stack_top = address_of(area) + guard + stack_size;
 }
 
 }  // namespace
@@ -108,6 +110,7 @@ void catch_faults(LoadedCode& code) {
     action.sa_flags = SA_SIGINFO | SA_ONSTACK | SA_NODEFER;
     sigaction(SIGSYS, &action, nullptr);
     if (is_sanitized()) return;  // Its own report says more.
+    make_own_stack();
     static std::array<char, 256 * kibibyte> spare_stack;
     const stack_t stack{.ss_sp = spare_stack.data(), .ss_size = spare_stack.size()};
     sigaltstack(&stack, nullptr);
@@ -125,14 +128,18 @@ void start_watchdog() {
 
 Stop call_contained(LoadedCode::Caller caller, void** arguments, void* result, int& error_number, std::optional<char> fill) {
     state.ticks = 0;
-    if (sigsetjmp(state.exit_point, 0) != 0) {
-        state.is_inside = false;
-        return std::exchange(state.stop, {});
+    state.caller = caller;
+    state.arguments = arguments;
+    state.result = result;
+    state.error_number = error_number;
+    state.fill = fill;
+    if (sigsetjmp(state.exit_point, 0) == 0) {
+        state.is_inside = true;
+        state.stack_top != 0 ? make_call_on_own_stack() : make_call();
     }
-    state.is_inside = true;
-    call_below_buffer(caller, arguments, result, error_number, fill);
     state.is_inside = false;
-    return {};
+    error_number = state.error_number;
+    return std::exchange(state.stop, {});
 }
 
 bool is_inside_call() {
