@@ -35,7 +35,7 @@ public:
 
 private:
     static void fit(const Shape& shape, Value& value) {
-        const std::size_t count = shape.form == Form::Array ? shape.type->count : std::clamp(count_of(value), shape.least_count, std::max(shape.least_count, longest_block));
+        const std::size_t count = shape.form == Form::Array ? std::clamp(count_of(value), varied_count(shape), shape.type->count) : std::clamp(count_of(value), shape.least_count, std::max(shape.least_count, longest_block));
         if (count != count_of(value)) resize(shape, value, count);
         if (shape.form == Form::Text && !shape.is_measured && shape.least_count == 0 && !shape.partner && !shape.is_guessed) {
             value.bytes.resize(std::min(value.bytes.size(), value.bytes.find('\0')));

@@ -18,13 +18,13 @@ public:
         std::size_t least = liveliness(point_);
         const std::uint64_t last_cost = trials_.cost() + effort;
         const auto holds = [&](Value& changed) {
-            if (trials_.cost() > last_cost || (entry_.is_fair && !has_fair_numbers(changed))) return false;
+            if (entry_.is_fair && !has_fair_numbers(changed)) return false;
             const std::size_t now = liveliness(changed);
             if (now == 0 || now < least) return false;
             least = now;
             return true;
         };
-        point_ = shrink(space_, std::move(point_), holds);
+        point_ = shrink(space_, std::move(point_), holds, [&] { return trials_.cost() > last_cost; });
         drop_needless_state();
         return std::move(point_);
     }
@@ -43,9 +43,9 @@ private:
         const std::optional<Value> outputs = outputs_of(point);
         if (!outputs) return 0;
         const Value* result = outputs->find(channel::result);
-        const bool is_zero = result != nullptr && !result->is_block() && result->items.empty() && result->integer == 0 && result->real == 0;
+        const bool returns_zero = result != nullptr && is_zero(*result);
         const std::size_t written = outputs->items.size() - (outputs->find(channel::error_number) != nullptr ? 1 : 0);
-        return 1 + (2 * std::min(written, most_counted)) + (is_zero ? 0 : 1) + (trials_.has_dull_result() ? 0 : 2);
+        return 1 + (2 * std::min(written, most_counted)) + (returns_zero ? 0 : 1) + (trials_.has_dull_result() ? 0 : 2);
     }
 
     /// Tries other numbers in a row whose result is dull.
@@ -76,8 +76,8 @@ private:
             const std::optional<Value> before = outputs_of(point_);
             const std::optional<Value> after = outputs_of(plainer);
             const Input& state = space_.inputs()[input];
-            const bool is_zero = state.role == Role::Global && are_equal(space_.initial(input), zero_value(space_.shape().part(input)));
-            if (after && (!is_zero || !before || is_same_but_for(*before, *after, state.name))) point_ = std::move(plainer);
+            const bool starts_at_zero = state.role == Role::Global && is_zero(space_.initial(input));
+            if (after && (!starts_at_zero || !before || is_same_but_for(*before, *after, state.name))) point_ = std::move(plainer);
         }
     }
 
@@ -116,7 +116,6 @@ Value polish_mishap(Trials& trials, std::uint64_t site, const Mishap& mishap, st
     const InputSpace& space = trials.space();
     const std::uint64_t last_cost = trials.cost() + effort;
     const auto holds = [&](Value& changed) {
-        if (trials.cost() > last_cost) return false;
         const Stop stop = trials.call(changed);
         return trials.site_of(stop.completed() ? trials.double_check(changed) : stop, changed) == site;
     };
@@ -126,7 +125,7 @@ Value polish_mishap(Trials& trials, std::uint64_t site, const Mishap& mishap, st
         plainer.items[input] = space.initial(input);
         if (holds(plainer)) point = std::move(plainer);
     }
-    return shrink(space, std::move(point), holds);
+    return shrink(space, std::move(point), holds, [&] { return trials.cost() > last_cost; });
 }
 
 }  // namespace assay

@@ -11,7 +11,7 @@ namespace {
 
 class Shrinker {
 public:
-    Shrinker(const InputSpace& space, Value point, const Property& holds) : space_(space), point_(std::move(point)), holds_(holds) {}
+    Shrinker(const InputSpace& space, Value point, const Property& holds, const std::function<bool()>& is_spent) : space_(space), point_(std::move(point)), holds_(holds), is_spent_(is_spent) {}
 
     Value run() && {
         constexpr unsigned most_passes = 4;
@@ -25,6 +25,7 @@ public:
 private:
     /// True also if the change makes no difference.
     bool accept(const auto& change) {
+        if (is_spent_()) return false;
         Value changed = point_;
         change(changed);
         normalise(space_.shape(), changed);
@@ -43,11 +44,13 @@ private:
     void simplify(const Slot& slot) {
         const std::size_t input = slot.path.steps[0];
         const bool is_state = input >= space_.parameter_count();
-        if (slot.path.in(point_) == nullptr || (is_state && are_equal(point_.items[input], space_.initial(input)))) return;
+        if (is_spent_() || slot.path.in(point_) == nullptr || (slot.is_filler && is_zero(at(slot)))) return;
+        if (slot.is_number() && slot.shape->form != Form::Length && !slot.is_filler && are_equal(at(slot), typical_value(*slot.shape, slot.ordinal))) return;
+        if (is_state && are_equal(point_.items[input], space_.initial(input))) return;
         if (slot.shape->is_real()) return simplify_real(slot);
         if (slot.is_number()) return simplify_integer(slot);
         const bool is_parameter = slot.path.size == 1 && !is_state;
-        if (slot.shape->is_block() && !is_parameter && accept_at(slot, [](Value& value) { value = {}; })) return;
+        if (slot.shape->is_block() && !is_parameter && (!at(slot).is_block() || accept_at(slot, [](Value& value) { value = {}; }))) return;
         if (slot.is_filler && accept_at(slot, [&](Value& value) { value = zero_value(*slot.shape); })) return;
         if (is_parameter && at(slot).is(ValueKind::Null)) accept_at(slot, [&](Value& value) { value = typical_value(*slot.shape, slot.ordinal); });
         if (at(slot).is_block() && slot.shape->is_sequence()) simplify_sequence(slot);
@@ -62,13 +65,16 @@ private:
         }
         typical.padding = at(slot).padding;
         typical.block = at(slot).block;
+        if (shape.form == Form::Array && are_equal(at(slot), typical)) return;
         // A typical block is short, and shows more of what the code does than an empty one.
         const bool is_typical = accept_at(slot, [&](Value& value) { value = typical; });
         if (is_typical && (count_of(typical) <= 3 || shape.form == Form::Array)) return;
-        for (std::size_t span = std::bit_floor(count_of(at(slot))); span > 0; span /= 2) {
-            for (std::size_t end = count_of(at(slot)); end >= span;) {
-                end = std::min(end - (span > 2 || erase(slot, end - span, span) ? span : 1), count_of(at(slot)));
-                if (span > 2) erase(slot, end, span);
+        const auto used = [&] { return shape.form == Form::Array ? at(slot).bytes.find_last_not_of('\0') + 1 : count_of(at(slot)); };
+        for (std::size_t span = std::bit_floor(used()); span > 0; span /= 2) {
+            for (std::size_t end = used(); end >= span && !is_spent_();) {
+                // A pair is tried at every place, since two bytes often belong together.
+                const bool is_erased = erase(slot, end - span, span);
+                end = std::min(end - (is_erased || span > 2 ? span : 1), used());
             }
         }
         if (shape.holds_bytes() && !is_typical) simplify_bytes(slot);
@@ -88,13 +94,11 @@ private:
         const auto erase_in_all = [&](Value& root) {
             for (const Slot& other : slots_) {
                 Value* value = other.path.in(root);
-                if (value != nullptr && other.shape->is_sequence() && other.depth == slot.depth) erase_in(*value);
+                if (value != nullptr && other.shape->is_sequence() && other.shape->is_block() && other.depth == slot.depth) erase_in(*value);
             }
         };
-        const std::size_t before = count_of(at(slot));
         const bool has_peer = std::ranges::count_if(slots_, [&](const Slot& other) { return other.shape->is_sequence() && other.depth == slot.depth; }) > 1;
-        if (!accept_at(slot, erase_in) && has_peer) accept(erase_in_all);
-        return count_of(at(slot)) < before;
+        return accept_at(slot, erase_in) || (has_peer && slot.shape->form != Form::Array && accept(erase_in_all));
     }
 
     void simplify_bytes(const Slot& slot) {
@@ -171,14 +175,15 @@ private:
     const InputSpace& space_;
     Value point_;
     const Property& holds_;
+    const std::function<bool()>& is_spent_;
     std::vector<Slot> slots_;
     bool has_changed_ = true;
 };
 
 }  // namespace
 
-Value shrink(const InputSpace& space, Value point, const Property& holds) {
-    return Shrinker(space, std::move(point), holds).run();
+Value shrink(const InputSpace& space, Value point, const Property& holds, const std::function<bool()>& is_spent) {
+    return Shrinker(space, std::move(point), holds, is_spent).run();
 }
 
 }  // namespace assay

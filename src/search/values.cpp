@@ -42,7 +42,7 @@ Value typical_sequence(const Shape& shape, std::size_t ordinal, std::size_t dept
         }
     }
     if (shape.form == Form::Text) value.padding = shape.is_written ? roomy_count : 1;
-    if (shape.form == Form::Array) resize(shape, value, shape.type->count);
+    if (shape.form == Form::Array) resize(shape, value, varied_count(shape));
     return value;
 }
 
@@ -72,11 +72,22 @@ Value zero_value(const Shape& shape) {
     if (shape.type->is_number()) return shape.is_real() ? Value::of_real(0) : Value::of_integer(0);
     Value value{.kind = shape.holds_bytes() ? ValueKind::Bytes : ValueKind::List};
     if (shape.form == Form::Array) {
-        resize(shape, value, shape.type->count);
+        resize(shape, value, varied_count(shape));
     } else {
         for (const Shape* field : shape.parts) value.items.push_back(zero_value(*field));
     }
     return value;
+}
+
+bool is_zero(const Value& value) {
+    return value.integer == 0 && value.real == 0 && value.bytes.find_first_not_of('\0') == std::string::npos && std::ranges::all_of(value.items, is_zero);
+}
+
+std::size_t varied_count(const Shape& array) {
+    constexpr std::size_t longest_whole = 32;
+    constexpr std::size_t start_of_longer = 12;
+    if (array.holds_bytes()) return std::min(array.type->count, longest_block);
+    return array.type->count <= longest_whole ? array.type->count : start_of_longer;
 }
 
 std::size_t count_of(const Value& sequence) {

@@ -15,6 +15,11 @@ constexpr std::size_t longest_block = 4096;
 Value typical_value(const Shape& shape, std::size_t ordinal, std::size_t depth = 0);
 Value zero_value(const Shape& shape);
 
+bool is_zero(const Value& value);
+
+/// How many elements of an array the search varies. The rest of a long one stays zero, and costs nothing.
+std::size_t varied_count(const Shape& array);
+
 /// The elements of a sequence, without the terminator of a string.
 std::size_t count_of(const Value& sequence);
 void resize(const Shape& shape, Value& sequence, std::size_t count);
