@@ -17,7 +17,7 @@ int days_in_month(int year, int month) {
 }
 
 /* Moves on by one day. Nothing stops the year from overflowing. */
-void next_day(struct date *date) {
+void next_day(struct date* date) {
     if (date->day < days_in_month(date->year, date->month)) {
         date->day++;
     } else if (date->month < 12) {

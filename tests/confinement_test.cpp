@@ -7,7 +7,8 @@
 
 namespace {
 
-/// Each way out is aimed at a file in the scratch folder, a process that the test started, or its own listener.
+/// Each way out is aimed at a file in the scratch folder, a process that the test started, or its own
+/// listener.
 class Confinement : public Project {
 protected:
     void SetUp() override {
@@ -19,7 +20,8 @@ protected:
         ASSERT_EQ(getsockname(listener_, reinterpret_cast<sockaddr*>(&address), &size), 0);
         bystander_ = std::to_string(std::stoi(shell("sleep 120 >/dev/null 2>&1 & echo $!").output));
         write("victim", "whole");
-        write("harm.c", "#define PORT " + std::to_string(ntohs(address.sin_port)) + "\n#define BYSTANDER " + bystander_ + R"(
+        write("harm.c", "#define PORT " + std::to_string(ntohs(address.sin_port)) + "\n#define BYSTANDER " +
+                            bystander_ + R"(
 #include <arpa/inet.h>
 #include <signal.h>
 #include <stdio.h>
@@ -53,7 +55,9 @@ int harm(int way) {
 
     void write_rows_for_each_way() const {
         std::string rows;
-        for (int way = 0; way <= 7; ++way) rows += std::string(way == 0 ? "" : ",\n") + R"({"in": {"way": )" + std::to_string(way) + R"(}, "out": {"return": 0}})";
+        for (int way = 0; way <= 7; ++way)
+            rows += std::string(way == 0 ? "" : ",\n") + R"({"in": {"way": )" + std::to_string(way) +
+                    R"(}, "out": {"return": 0}})";
         write_table("int (int)", R"("way")", rows);
     }
 
@@ -64,7 +68,8 @@ private:
 
 TEST_F(Confinement, DiscoveryStopsCallsThatLeaveTheCode) {
     const std::string summary = expect(0, "assay discover harm.c");
-    for (const char* name : {"remove", "fopen", "system", "kill", "socket"}) EXPECT_THAT(summary, HasSubstr(name));
+    for (const char* name : {"remove", "fopen", "system", "kill", "socket"})
+        EXPECT_THAT(summary, HasSubstr(name));
     EXPECT_EQ(rows("harm.c", "harm").size(), 1U);
 }
 
@@ -81,11 +86,14 @@ TEST_F(Confinement, TheKernelStopsALibraryThatNoStubCovers) {
     write_rows_for_each_way();
     EXPECT_EQ(verdicts("-- -L. -lharm"), "passed failed failed failed failed failed failed failed");
     EXPECT_EQ(verdicts("-- -L. -lharm -fsanitize=address").find("passed", 1), std::string::npos);
-    EXPECT_THAT(expect(0, "assay discover f.c -- -L. -lharm"), HasSubstr("makes a system call that is not allowed"));
+    EXPECT_THAT(expect(0, "assay discover f.c -- -L. -lharm"),
+                HasSubstr("makes a system call that is not allowed"));
 }
 
 TEST_F(Confinement, HoldsWhileConstructorsRun) {
-    write("f.c", "#include \"harm.c\"\n__attribute__((constructor)) static void early(void) { harm(1); }\nint f(int way) { return 0; }\n");
+    write("f.c",
+          "#include \"harm.c\"\n__attribute__((constructor)) static void early(void) { harm(1); }\nint f(int "
+          "way) { return 0; }\n");
     write_rows_for_each_way();
     EXPECT_THAT(expect(1, "assay run"), HasSubstr("a constructor calls remove"));
     EXPECT_THAT(expect(0, "assay discover f.c -t f"), HasSubstr("a constructor calls remove"));

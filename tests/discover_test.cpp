@@ -15,7 +15,9 @@ TEST_F(Discover, TakesTheHardBranchesWithinTenThousandTries) {
 TEST_F(Discover, GivesTheSameTablesAtAnyNumberOfJobs) {
     copy("bench/corpus/hard");
     copy("tests/fixtures/kinds_of_input.c");
-    expect(0, "assay discover *.c -j 1 -d one --seed 7 --max-tries 3000 && assay discover *.c -j 5 -d five --seed 7 --max-tries 3000");
+    expect(0,
+           "assay discover *.c -j 1 -d one --seed 7 --max-tries 3000 && assay discover *.c -j 5 -d five "
+           "--seed 7 --max-tries 3000");
     expect(0, "diff -r one five");
     expect(1, "assay discover *.c -d other --seed 8 --max-tries 3000; diff -r one other");
 }
@@ -29,7 +31,8 @@ TEST_F(Discover, ASecondCallChangesNothingUntilTheCodeGrows) {
 
     replace("date.c", "    if (year % 100", "    if (year == 1582) return true;\n    if (year % 100");
     EXPECT_THAT(expect(0, "assay discover date.c"), HasSubstr("(1 new)"));
-    EXPECT_EQ(rows("date.c", "is_leap_year").back(), R"({"in": {"year": 1582}, "out": {"return": true}, "for": "year == 1582 is true"})"_json);
+    EXPECT_EQ(rows("date.c", "is_leap_year").back(),
+              R"({"in": {"year": 1582}, "out": {"return": true}, "for": "year == 1582 is true"})"_json);
     EXPECT_THAT(expect(0, "assay list -k is_leap_year"), testing::StartsWith(ids));
 }
 
@@ -44,7 +47,8 @@ TEST_F(Discover, LeavesARowThatNowFails) {
 
 TEST_F(Discover, ReplacesOnlyItsOwnRowAndOnlyWithABetterOne) {
     write("f.c", "int f(int n) { int s = 1; while (n > 0 && n < 9) s += n--; return s; }\n");
-    const std::string header = R"j({"version": 1, "function": "f", "signature": "int (int)", "parameters": ["n"], "source": "../../../f.c", "rows": [)j";
+    const std::string header =
+        R"j({"version": 1, "function": "f", "signature": "int (int)", "parameters": ["n"], "source": "../../../f.c", "rows": [)j";
     const std::string row = R"({"in": {"n": 1}, "out": {"return": 2})";
     for (const auto& [rest, stays] : std::vector<std::pair<std::string, bool>>{
              {R"(, "for": "x"})", false}, {R"(, "for": "x", "validated": true})", true}, {"}", true}}) {
@@ -56,15 +60,20 @@ TEST_F(Discover, ReplacesOnlyItsOwnRowAndOnlyWithABetterOne) {
 
 TEST_F(Discover, PublicOnlyCoversStaticsThroughTheirCallers) {
     copy("examples/date.c");
-    EXPECT_THAT(expect(0, "assay discover date.c --public-only"), testing::ContainsRegex("is_leap_year +2/2 +branches +through its callers"));
+    EXPECT_THAT(expect(0, "assay discover date.c --public-only"),
+                testing::ContainsRegex("is_leap_year +2/2 +branches +through its callers"));
     EXPECT_FALSE(exists(table("date.c", "is_leap_year")));
     replace("date.c", "year % 400 == 0", "year % 400 != 0");
     expect(1, "assay run");
 }
 
 TEST_F(Discover, SourcesCallEachOther) {
-    write("a.c", "extern int base; int b(int);\nstatic int same(void) { return 1; }\nint a(int x) { return b(x) == 99 ? base : same(); }\nint main(void) { return 0; }\n");
-    write("b.c", "int base = 4;\nstatic int same(void) { return 9; }\nint b(int x) { return x == 1234 ? 11 * same() : 0; }\nint main(void) { return 1; }\n");
+    write("a.c",
+          "extern int base; int b(int);\nstatic int same(void) { return 1; }\nint a(int x) { return b(x) == "
+          "99 ? base : same(); }\nint main(void) { return 0; }\n");
+    write("b.c",
+          "int base = 4;\nstatic int same(void) { return 9; }\nint b(int x) { return x == 1234 ? 11 * same() "
+          ": 0; }\nint main(void) { return 1; }\n");
     EXPECT_THAT(expect(0, "assay discover a.c"), HasSubstr("it needs b, base"));
     EXPECT_THAT(expect(0, "assay discover a.c b.c"), HasSubstr("cover 4 of 4 branches"));
     EXPECT_THAT(expect(0, "assay discover a.c"), HasSubstr("cover 2 of 2 branches"));
@@ -83,7 +92,8 @@ TEST_F(Discover, NamesThatWouldCollideGetTheirOwnFiles) {
 }
 
 TEST_F(Discover, TablesRememberTheirFlagsAndMoveWithTheProject) {
-    write("p q/include/lib.h", "#ifdef LIB_IMPLEMENTATION\n#include <limit.h>\nint f(int a) { return a > LIMIT; }\n#endif\n");
+    write("p q/include/lib.h",
+          "#ifdef LIB_IMPLEMENTATION\n#include <limit.h>\nint f(int a) { return a > LIMIT; }\n#endif\n");
     write("p q/config/limit.h", "#define LIMIT 40\n");
     EXPECT_THAT(expect(4, "cd 'p q' && assay discover include/lib.h"), HasSubstr("defines no function"));
     expect(0, "cd 'p q' && assay discover include/lib.h -- -DLIB_IMPLEMENTATION -I config");
@@ -91,7 +101,9 @@ TEST_F(Discover, TablesRememberTheirFlagsAndMoveWithTheProject) {
 }
 
 TEST_F(Discover, ReadsSourceAsPeopleSaveIt) {
-    write("f.c", "\xEF\xBB\xBF/* caf\xE9 */\r\nint f(const char *s)\r\n{\r\n    if (s[0] == '\xE9') return 1;\r\n    return 2;\r\n}\r\n");
+    write("f.c",
+          "\xEF\xBB\xBF/* caf\xE9 */\r\nint f(const char *s)\r\n{\r\n    if (s[0] == '\xE9') return 1;\r\n   "
+          " return 2;\r\n}\r\n");
     EXPECT_THAT(expect(0, "assay discover f.c -- -funsigned-char"), HasSubstr("cover 2 of 2 branches"));
     expect(0, "assay run");
     EXPECT_EQ(run_exported("f", "-funsigned-char").status, 0);
@@ -114,7 +126,8 @@ const char* const endless_search = "int f(unsigned a) { if (a * a == 2) return 1
 TEST_F(Discover, StopsByItselfOrWhenTimeIsUp) {
     write("f.c", endless_search);
     EXPECT_THAT(expect(0, "assay discover f.c"), HasSubstr("open: f.c:1: a * a == 2 is true"));
-    EXPECT_THAT(expect(0, "assay discover f.c -d timed --patience 1e9 --max-time 0.5"), HasSubstr("cover 3 of 4"));
+    EXPECT_THAT(expect(0, "assay discover f.c -d timed --patience 1e9 --max-time 0.5"),
+                HasSubstr("cover 3 of 4"));
 }
 
 TEST_F(Discover, ShowsProgressOnATerminalAndSavesOnAnInterrupt) {

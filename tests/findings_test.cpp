@@ -21,7 +21,8 @@ TEST_F(Findings, EachSiteIsReportedOnceWithItsSmallestInput) {
         EXPECT_THAT(summary, ContainsRegex(finding));
     }
     EXPECT_THAT(summary, HasSubstr("; 10 findings"));
-    EXPECT_THAT(summary, HasSubstr("open: misbehaving.c:39: n == 9 is true\n      no row where it calls exit"));
+    EXPECT_THAT(summary,
+                HasSubstr("open: misbehaving.c:39: n == 9 is true\n      no row where it calls exit"));
     EXPECT_THAT(summary, HasSubstr("skipped: it needs missing, which no given source or library defines"));
     expect(0, "assay run --repeat 4");
     EXPECT_EQ(run_exported("misbehaving").status, 0);
@@ -41,8 +42,10 @@ TEST_F(Findings, OutputsThatVaryAreNotStored) {
     const json forgets = rows("misbehaving.c", "forgets");
     ASSERT_EQ(forgets.size(), 1U);
     EXPECT_EQ(forgets[0]["in"]["n"], 101);
-    EXPECT_EQ(rows("misbehaving.c", "half_set")[0]["out"], R"({"return": {"set": 7, "unset": {"$any": true}}})"_json);
-    EXPECT_EQ(rows("misbehaving.c", "half_set_pointer")[0]["out"], R"({"return": {"count": 7, "unset": {"$any": true}}})"_json);
+    EXPECT_EQ(rows("misbehaving.c", "half_set")[0]["out"],
+              R"({"return": {"set": 7, "unset": {"$any": true}}})"_json);
+    EXPECT_EQ(rows("misbehaving.c", "half_set_pointer")[0]["out"],
+              R"({"return": {"count": 7, "unset": {"$any": true}}})"_json);
 }
 
 TEST_F(Findings, AResultThatDependsOnTheOptimiserIsNotStored) {
@@ -52,7 +55,9 @@ TEST_F(Findings, AResultThatDependsOnTheOptimiserIsNotStored) {
 }
 
 TEST_F(Findings, ASlowCallIsNoHang) {
-    write("f.c", "int f(int a) { unsigned s = 0; for (int i = 0; i < 1000000; i++) s += 3; return a > 9 ? s : 1; }\n");
+    write(
+        "f.c",
+        "int f(int a) { unsigned s = 0; for (int i = 0; i < 1000000; i++) s += 3; return a > 9 ? s : 1; }\n");
     EXPECT_THAT(expect(0, "assay discover f.c"), HasSubstr("cover 4 of 4 branches; 0 findings"));
 }
 

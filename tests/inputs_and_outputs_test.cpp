@@ -10,7 +10,9 @@ protected:
         summary_ = expect(0, "assay discover kinds_of_input.c");
     }
 
-    std::string text_of(const std::string& function) const { return read(table("kinds_of_input.c", function)); }
+    std::string text_of(const std::string& function) const {
+        return read(table("kinds_of_input.c", function));
+    }
     const std::string& summary() const { return summary_; }
 
 private:
@@ -36,7 +38,8 @@ TEST_F(InputsAndOutputs, AreStoredByValue) {
         {"both", R"({"a": true, "b": true}, "out": {"return": true})"},
         {"next_colour", R"({"in": {"colour": "RED"}, "out": {"return": "GREEN"}, "for": "case RED"})"},
         {"sum", R"({"values": [4242], "count": 1})"},
-        {"find_colon", R"("end": {"$into": "begin", "$at": 1}}, "out": {"return": {"$into": "begin", "$at": 0}})"},
+        {"find_colon",
+         R"("end": {"$into": "begin", "$at": 1}}, "out": {"return": {"$into": "begin", "$at": 0}})"},
         {"swap_if_greater", R"({"pair": [3, 2]}, "out": {"*pair": [2, 3]})"},
         {"divide", R"("remainder": null)"},
         {"relabel", R"("flags": {"ready": 1, "level": -7, "code": 2000})"},
@@ -95,7 +98,8 @@ TEST_F(InputsAndOutputs, AChangeToAnyOutputFailsHereAndExported) {
         replace("kinds_of_input.c", from, to);
         EXPECT_THAT(expect(1, "assay run"), HasSubstr(message));
         // An exported test watches only the globals that the function reached when it was written.
-        if (!to.contains("calls = 3")) expect(1, "$CC -w out/kinds_of_input_test.c -lm -o out/test || exit 9; out/test");
+        if (!to.contains("calls = 3"))
+            expect(1, "$CC -w out/kinds_of_input_test.c -lm -o out/test || exit 9; out/test");
         write("kinds_of_input.c", source);
     }
 }

@@ -6,7 +6,8 @@ class Learn : public Project {
 protected:
     void SetUp() override {
         Project::SetUp();
-        write("f.c", "#include <stdlib.h>\nint f(int a) { return a > 5 ? 1 : 2; }\nint g(void) { return 3; }\n");
+        write("f.c",
+              "#include <stdlib.h>\nint f(int a) { return a > 5 ? 1 : 2; }\nint g(void) { return 3; }\n");
         expect(0, "assay discover f.c");
     }
 
@@ -45,15 +46,19 @@ TEST_F(Learn, UndoLosesNoLaterEdit) {
 
 TEST_F(Learn, NeverStoresWhatIsNotTrue) {
     const std::string before = text();
-    for (const std::string result : {"*(volatile int *)0", "({ for (;;); 0; })", "(exit(0), 1)", "*(int *)malloc(4)", "a + 2147483647", "(int)(long)&a"}) {
-        write("f.c", "#include <stdlib.h>\nint f(int a) { return a > 5 ? " + result + " : 2; }\nint g(void) { return 3; }\n");
-        EXPECT_THAT(expect(1, "assay learn --timeout 0.5"), HasSubstr("0 learned, 1 still failing")) << result;
+    for (const std::string result : {"*(volatile int *)0", "({ for (;;); 0; })", "(exit(0), 1)",
+                                     "*(int *)malloc(4)", "a + 2147483647", "(int)(long)&a"}) {
+        write("f.c", "#include <stdlib.h>\nint f(int a) { return a > 5 ? " + result +
+                         " : 2; }\nint g(void) { return 3; }\n");
+        EXPECT_THAT(expect(1, "assay learn --timeout 0.5"), HasSubstr("0 learned, 1 still failing"))
+            << result;
         EXPECT_EQ(text(), before);
     }
 }
 
 TEST_F(Learn, FillsInARowThatAPersonAdded) {
-    replace(table("f.c", "f"), "\"rows\": [\n", "\"rows\": [\n{\"in\": {\"a\": 500}, \"note\": \"from the field\"},\n");
+    replace(table("f.c", "f"), "\"rows\": [\n",
+            "\"rows\": [\n{\"in\": {\"a\": 500}, \"note\": \"from the field\"},\n");
     EXPECT_EQ(verdicts("-k ::f/"), "error passed passed");
     EXPECT_THAT(expect(0, "assay learn"), HasSubstr("returned 1\n"));
     EXPECT_EQ(row_for(500), R"({"in": {"a": 500}, "out": {"return": 1}, "note": "from the field"})"_json);
@@ -63,9 +68,11 @@ TEST_F(Learn, RowsOfALostFunctionStayUntilTheyArePruned) {
     const std::string before = text();
     for (const auto& [source, message] : std::vector<std::pair<std::string, std::string>>{
              {"", "f.c no longer defines f"},
-             {"int f(long a) { return 1; }", "the signature of f has changed from int (int) to int (long)"}}) {
+             {"int f(long a) { return 1; }",
+              "the signature of f has changed from int (int) to int (long)"}}) {
         write("f.c", source + "\nint g(void) { return 3; }\n");
-        for (const char* command : {"assay run", "assay learn", "assay discover f.c"}) EXPECT_THAT(expect(1, command), HasSubstr(message));
+        for (const char* command : {"assay run", "assay learn", "assay discover f.c"})
+            EXPECT_THAT(expect(1, command), HasSubstr(message));
         EXPECT_EQ(verdicts(), "error error passed");
         EXPECT_EQ(text(), before);
     }
@@ -97,7 +104,8 @@ TEST_F(Learn, ReviewAsksAndKeepsTheAnswersWhenTheUserQuits) {
     const std::string before = text();
     expect(1, "assay review");
     EXPECT_EQ(text(), before);
-    EXPECT_THAT(expect(0, "printf 'Y\\r\\nq\\n' | assay review"), HasSubstr("1 accepted, 1 validated, 0 still failing"));
+    EXPECT_THAT(expect(0, "printf 'Y\\r\\nq\\n' | assay review"),
+                HasSubstr("1 accepted, 1 validated, 0 still failing"));
     EXPECT_EQ(row_for(6)["validated"], true);
     EXPECT_FALSE(row_for(2).contains("validated"));
 }

@@ -33,7 +33,8 @@ protected:
         const std::string left = expression(depth - 1);
         const std::string right = expression(below(depth));
         if (below(6) == 0) return "(" + expression(depth - 1) + " ? " + left + " : " + right + ")";
-        return one_of({"(", "(", "!("}) + left + " " + one_of({"+", "-", "<", "<=", ">", "==", "!=", "&&", "||", ","}) + " " + right + ")";
+        return one_of({"(", "(", "!("}) + left + " " +
+               one_of({"+", "-", "<", "<=", ">", "==", "!=", "&&", "||", ","}) + " " + right + ")";
     }
 
     static std::string statement(int depth) {
@@ -41,8 +42,10 @@ protected:
         case 0: return "g = g * 3 + !!" + expression(2) + ";";
         case 1: return "return " + expression(2) + ";";
         case 2: return "for (int i = 0; i < 3 && " + expression(1) + "; i++) " + statement(depth - 1);
-        case 3: return "switch (b) { case 'x': " + statement(depth - 1) + " case 3 ... 5: " + statement(0) + " }";
-        default: return "if (" + expression(2) + ") {" + statement(depth - 1) + "} else " + statement(depth - 1);
+        case 3:
+            return "switch (b) { case 'x': " + statement(depth - 1) + " case 3 ... 5: " + statement(0) + " }";
+        default:
+            return "if (" + expression(2) + ") {" + statement(depth - 1) + "} else " + statement(depth - 1);
         }
     }
 };
@@ -51,12 +54,17 @@ TEST_F(Properties, WhatIsDiscoveredPassesHereAndExported) {
     check(8, [&] {
         std::string source = "static unsigned g;\n";
         for (const char* name : {"one", "two", "three"}) {
-            source += std::string("double ") + name + "(int a, unsigned char b, long c, float x, const char *s) {\n" + statement(2) + "\n" + statement(2) + "\nreturn 0; }\n";
+            source += std::string("double ") + name +
+                      "(int a, unsigned char b, long c, float x, const char *s) {\n" + statement(2) + "\n" +
+                      statement(2) + "\nreturn 0; }\n";
         }
         write("f.c", source);
         RC_LOG(source);
-        RC_ASSERT(shell("rm -rf tests out; assay discover f.c --max-tries 2000 && assay run && assay run -- -O2").status == 0);
-        RC_ASSERT(shell("assay list -k ::one/ && assay list -k ::two/ && assay list -k ::three/").status == 0);
+        RC_ASSERT(
+            shell("rm -rf tests out; assay discover f.c --max-tries 2000 && assay run && assay run -- -O2")
+                .status == 0);
+        RC_ASSERT(shell("assay list -k ::one/ && assay list -k ::two/ && assay list -k ::three/").status ==
+                  0);
         RC_ASSERT(run_exported("f").status == 0);
     });
 }
@@ -71,11 +79,15 @@ void f(const struct all *from, struct all *to) { *to = *from; if (flipped >= 0) 
         std::string rows;
         for (int count = 0; count < 20; ++count) {
             std::string hex = "ff";
-            for (const unsigned char byte : any<std::string>()) hex += {"0123456789abcdef"[byte / 16], "0123456789abcdef"[byte % 16]};
+            for (const unsigned char byte : any<std::string>())
+                hex += {"0123456789abcdef"[byte / 16], "0123456789abcdef"[byte % 16]};
             const auto real = std::bit_cast<double>(any<std::uint64_t>());
             const auto small = std::bit_cast<float>(any<std::uint32_t>());
-            const json from = {{"bytes", {{"$hex", hex}}}, {"whole", any<std::int64_t>()}, {"natural", any<std::uint64_t>()},
-                               {"real", std::isfinite(real) ? real : 0}, {"small", std::isfinite(small) ? small : 0}};
+            const json from = {{"bytes", {{"$hex", hex}}},
+                               {"whole", any<std::int64_t>()},
+                               {"natural", any<std::uint64_t>()},
+                               {"real", std::isfinite(real) ? real : 0},
+                               {"small", std::isfinite(small) ? small : 0}};
             rows += (count == 0 ? "" : ",\n") + json{{"in", {{"from", from}, {"to", json::object()}}}}.dump();
         }
         write("f.c", source);
@@ -95,7 +107,9 @@ TEST_F(Properties, NoDamageToATableHidesAFault) {
     check(150, [&] {
         std::string damaged = whole;
         const auto at = static_cast<std::size_t>(below(static_cast<int>(whole.size())));
-        damaged.replace(at, static_cast<std::size_t>(below(12)), one_of({"", "\"", "{", "}", "[", "]", ",", "null", "\xff", "1e999", std::string(1, '\0')}));
+        damaged.replace(
+            at, static_cast<std::size_t>(below(12)),
+            one_of({"", "\"", "{", "}", "[", "]", ",", "null", "\xff", "1e999", std::string(1, '\0')}));
         write(table("f.c", "f"), damaged);
         RC_LOG(damaged);
         const Ran ran = shell("assay run");

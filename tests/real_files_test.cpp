@@ -5,9 +5,11 @@ namespace {
 /// Files from Debian's libstb-dev and gnulib.
 class RealFiles : public Project {
 protected:
-    void check(const std::string& path, const std::string& flags, const std::string& coverage, const std::string& from, const std::string& to) {
+    void check(const std::string& path, const std::string& flags, const std::string& coverage,
+               const std::string& from, const std::string& to) {
         const std::filesystem::path source = std::filesystem::path(path).filename();
-        EXPECT_THAT(expect(0, "cp " + path + " . && assay discover " + source.string() + " -- " + flags), HasSubstr(coverage));
+        EXPECT_THAT(expect(0, "cp " + path + " . && assay discover " + source.string() + " -- " + flags),
+                    HasSubstr(coverage));
         expect(0, "assay run");
         const Ran exported = run_exported(source.stem(), flags);
         EXPECT_EQ(exported.status, 0) << exported.output;
@@ -17,10 +19,12 @@ protected:
     }
 };
 
-const char* const gnulib_flags = "-I " ASSAY_PROJECT_FOLDER "/bench/corpus/gnulib -idirafter /usr/share/gnulib/lib";
+const char* const gnulib_flags =
+    "-I " ASSAY_PROJECT_FOLDER "/bench/corpus/gnulib -idirafter /usr/share/gnulib/lib";
 
 TEST_F(RealFiles, StbDivide) {
-    check("/usr/include/stb/stb_divide.h", "-DSTB_DIVIDE_IMPLEMENTATION", "cover 64 of 70", "return r + v2;", "return r - v2;");
+    check("/usr/include/stb/stb_divide.h", "-DSTB_DIVIDE_IMPLEMENTATION", "cover 64 of 70", "return r + v2;",
+          "return r - v2;");
 }
 
 TEST_F(RealFiles, Filevercmp) {
@@ -28,7 +32,8 @@ TEST_F(RealFiles, Filevercmp) {
 }
 
 TEST_F(RealFiles, ParseDuration) {
-    check("/usr/share/gnulib/lib/parse-duration.c", gnulib_flags, "cover 129 of 130", "(SEC_PER_DAY * 7)", "(SEC_PER_DAY * 6)");
+    check("/usr/share/gnulib/lib/parse-duration.c", gnulib_flags, "cover 129 of 130", "(SEC_PER_DAY * 7)",
+          "(SEC_PER_DAY * 6)");
 }
 
 }  // namespace

@@ -9,7 +9,8 @@ protected:
     /// Rows that expect `f(a)` to return `a`, from 1 on.
     void write_identity_rows(int count) const {
         std::string rows;
-        for (int a = 1; a <= count; ++a) rows += (a == 1 ? "" : ",\n") + json{{"in", {{"a", a}}}, {"out", {{"return", a}}}}.dump();
+        for (int a = 1; a <= count; ++a)
+            rows += (a == 1 ? "" : ",\n") + json{{"in", {{"a", a}}}, {"out", {{"return", a}}}}.dump();
         write_table("int (int)", R"("a")", rows);
     }
 };
@@ -41,7 +42,8 @@ int f(int a) {
 })");
     write_identity_rows(10);
     for (const std::string jobs : {"1", "3"}) {
-        EXPECT_EQ(verdicts("--timeout 0.5 -j " + jobs), "passed crashed passed crashed passed timeout crashed failed crashed passed");
+        EXPECT_EQ(verdicts("--timeout 0.5 -j " + jobs),
+                  "passed crashed passed crashed passed timeout crashed failed crashed passed");
     }
     EXPECT_THAT(expect(1, "assay run --row 2"), HasSubstr("crashed: SIGSEGV (segmentation fault) at f.c:4"));
 }
@@ -56,14 +58,18 @@ int f(int a) { static int calls; int before = calls++ + mine++ + large[99999]++;
 }
 
 TEST_F(Running, SanitizerReportsFail) {
-    write("f.c", "#include <stdlib.h>\nint f(int a) { volatile int big = 2147483646; if (a == 3) return malloc(9) ? a : 0; big += a; return a; }\n");
+    write("f.c",
+          "#include <stdlib.h>\nint f(int a) { volatile int big = 2147483646; if (a == 3) return malloc(9) ? "
+          "a : 0; big += a; return a; }\n");
     write_identity_rows(3);
     EXPECT_EQ(verdicts(), "passed passed passed");
     EXPECT_EQ(verdicts("-- -fsanitize=address,undefined"), "passed crashed crashed");
 }
 
 TEST_F(Running, RepeatsFindARowThatOnlySometimesPasses) {
-    write("f.c", "#include <stdlib.h>\nint f(int a) { signed char *fresh = malloc(1); return a == 2 && *fresh > 0 ? 0 : a; }\n");
+    write("f.c",
+          "#include <stdlib.h>\nint f(int a) { signed char *fresh = malloc(1); return a == 2 && *fresh > 0 ? "
+          "0 : a; }\n");
     write_identity_rows(2);
     EXPECT_EQ(verdicts("--repeat 4"), "passed flaky");
     EXPECT_THAT(expect(1, "assay run --repeat 4"), HasSubstr("passed 2 of 4 runs"));
@@ -98,7 +104,9 @@ TEST_F(Running, TestsAreSoughtWhereTheSettingsSayAndNotInWhatGitIgnores) {
     write("f.c", "int f(int a) { return a + OFFSET; }\n");
     write_identity_rows(1);
     expect(3, "assay run");
-    write("compile_commands.json", json{{{"directory", folder()}, {"file", "f.c"}, {"command", "cc -DOFFSET=1 -Werror -c f.c -o f.o"}}}.dump());
+    write("compile_commands.json",
+          json{{{"directory", folder()}, {"file", "f.c"}, {"command", "cc -DOFFSET=1 -Werror -c f.c -o f.o"}}}
+              .dump());
     expect(1, "assay run");
     write("assay.toml", "flags = ['-DOFFSET=0']\npaths = ['.']\n");
     expect(0, "git init -q . && cp -r tests old && echo old >.gitignore");
@@ -107,7 +115,8 @@ TEST_F(Running, TestsAreSoughtWhereTheSettingsSayAndNotInWhatGitIgnores) {
     expect(1, "assay run -- -DOFFSET=2");
     EXPECT_THAT(expect(0, "git status --short"), Not(HasSubstr(".assay")));
     write("assay.toml", "flag = []\n");
-    EXPECT_THAT(expect(2, "assay run"), HasSubstr("assay.toml:1:1: error: unknown setting \"flag\"; did you mean \"flags\"?"));
+    EXPECT_THAT(expect(2, "assay run"),
+                HasSubstr("assay.toml:1:1: error: unknown setting \"flag\"; did you mean \"flags\"?"));
 }
 
 TEST_F(Running, TheCacheIsNeverStale) {
@@ -118,7 +127,9 @@ TEST_F(Running, TheCacheIsNeverStale) {
     write_identity_rows(1);
     const std::string archive = "$CC -fPIC -c other.c && ar rcs libother.a other.o && ";
     expect(0, archive + "assay run");
-    expect(1, "cp -p late/offset.h kept && sed -i s/0/1/ late/offset.h && touch -r kept late/offset.h && assay run");
+    expect(1,
+           "cp -p late/offset.h kept && sed -i s/0/1/ late/offset.h && touch -r kept late/offset.h && assay "
+           "run");
     expect(0, "cp kept late/offset.h && assay run");
     write("early/offset.h", "#define OFFSET 2\n");
     expect(1, "assay run");
@@ -140,7 +151,8 @@ TEST_F(Running, ACompileErrorIsShownAtTheUsersLine) {
 TEST_F(Running, OneRowRunsUnderTheDebugger) {
     write("f.c", "int f(int a) {\n    return a;\n}\n");
     write_identity_rows(3);
-    EXPECT_THAT(expect(0, "printf 'print a * 100\\ncontinue\\n' | assay run --row 3 --debug"), HasSubstr("$1 = 300"));
+    EXPECT_THAT(expect(0, "printf 'print a * 100\\ncontinue\\n' | assay run --row 3 --debug"),
+                HasSubstr("$1 = 300"));
     expect(2, "assay run --debug");
 }
 
@@ -154,13 +166,16 @@ TEST_F(Running, CoverageIsAppendedForEachTest) {
     for (std::string line; std::getline(text, line);) lines.push_back(json::parse(line));
     ASSERT_EQ(lines.size(), 4U);
     EXPECT_EQ(lines[0], R"({"format": "assay coverage", "version": 1})"_json);
-    EXPECT_EQ(lines[1]["branches"][2], R"({"file": "f.c", "line": 2, "function": "f", "kind": "branch", "when": "a == 2 is true"})"_json);
+    EXPECT_EQ(
+        lines[1]["branches"][2],
+        R"({"file": "f.c", "line": 2, "function": "f", "kind": "branch", "when": "a == 2 is true"})"_json);
     EXPECT_EQ(lines[2]["taken"], json({0, 1}));
     EXPECT_EQ(lines[3]["taken"], json({0, 2}));
     EXPECT_EQ(lines[3]["completed"], false);
 
     const std::string source = read("f.c");
-    EXPECT_THAT(expect(2, "assay run --coverage f.c"), HasSubstr("f.c:1: error: this is not a coverage file"));
+    EXPECT_THAT(expect(2, "assay run --coverage f.c"),
+                HasSubstr("f.c:1: error: this is not a coverage file"));
     EXPECT_EQ(read("f.c"), source);
 }
 

@@ -27,11 +27,13 @@ TEST_F(TableFile, DamageIsNamedWithItsLineAndLeftAlone) {
         {R"("return": 1)", R"("return": 1x)", 10, "syntax error"},
         {"  ]\n}\n", "  ]\n}\n{}", 13, "syntax error"},
         {"  ]\n", "<<<<<<< ours\n  ]\n", 11, "unresolved merge conflict"},
-        {R"("out": {"return": 1})", R"("otu": {"return": 1})", 10, R"(unknown key "otu"; did you mean "out"?)"},
+        {R"("out": {"return": 1})", R"("otu": {"return": 1})", 10,
+         R"(unknown key "otu"; did you mean "out"?)"},
         {R"("return": 1)", R"("return": 1, "return": 2)", 10, "is given twice"},
         {R"("return": 1)", R"("return": {"$anny": true})", 10, R"(did you mean "$any"?)"},
         {R"("return": 1)", R"("return": {"$any": false})", 10, "an unchecked part is written"},
-        {R"("return": 1)", R"("return": )" + std::string(500, '[') + std::string(500, ']'), 10, "limit of 200"},
+        {R"("return": 1)", R"("return": )" + std::string(500, '[') + std::string(500, ']'), 10,
+         "limit of 200"},
         {R"("version": 1)", R"("version": 2)", 2, "reads tables up to version 1"},
         {R"("flags": [])", R"("flags": 3)", 7, "must be a list of strings"},
         {whole, "", 1, "syntax error"}};
@@ -39,7 +41,8 @@ TEST_F(TableFile, DamageIsNamedWithItsLineAndLeftAlone) {
         SCOPED_TRACE(to);
         replace(path(), from, to);
         const std::string damaged = read(path());
-        for (const char* command : {"assay run", "assay learn --prune", "assay discover f.c", "assay list", "assay export -o out"}) {
+        for (const char* command : {"assay run", "assay learn --prune", "assay discover f.c", "assay list",
+                                    "assay export -o out"}) {
             const std::string output = expect(2, command);
             EXPECT_THAT(output, HasSubstr(path() + ":" + std::to_string(line) + ":"));
             EXPECT_THAT(output, HasSubstr(message));
@@ -51,15 +54,16 @@ TEST_F(TableFile, DamageIsNamedWithItsLineAndLeftAlone) {
 
 TEST_F(TableFile, ARowThatDoesNotFitOrChecksNothingCannotPass) {
     const std::string whole = read(path());
-    for (const auto& [from, to, line, message] : std::vector<Damage>{
-             {R"("a": 6)", R"("a": 4294967302)", 10, "does not fit int"},
-             {R"("a": 6)", R"("b": 6)", 10, "there is no parameter \"b\""},
-             {R"("a": 6)", "", 10, "gives no value for a"},
-             {R"({"return": 1})", "{}", 10, "returned 1"},
-             {R"({"return": 1})", R"({"$any": true})", 10, "checks nothing"},
-             {R"("return": 1)", R"("return": {"$any": true})", 10, "checks nothing"}}) {
+    for (const auto& [from, to, line, message] :
+         std::vector<Damage>{{R"("a": 6)", R"("a": 4294967302)", 10, "does not fit int"},
+                             {R"("a": 6)", R"("b": 6)", 10, "there is no parameter \"b\""},
+                             {R"("a": 6)", "", 10, "gives no value for a"},
+                             {R"({"return": 1})", "{}", 10, "returned 1"},
+                             {R"({"return": 1})", R"({"$any": true})", 10, "checks nothing"},
+                             {R"("return": 1)", R"("return": {"$any": true})", 10, "checks nothing"}}) {
         replace(path(), from, to);
-        EXPECT_THAT(expect(1, "assay run"), testing::AllOf(HasSubstr(message), HasSubstr(path() + ":" + std::to_string(line))));
+        EXPECT_THAT(expect(1, "assay run"),
+                    testing::AllOf(HasSubstr(message), HasSubstr(path() + ":" + std::to_string(line))));
         write(path(), whole);
     }
 }

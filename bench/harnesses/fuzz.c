@@ -10,7 +10,7 @@ static void recover(int signal) {
     siglongjmp(recovery, signal);
 }
 
-int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
+int LLVMFuzzerTestOneInput(const uint8_t* data, size_t size) {
     static int is_prepared;
     if (!is_prepared) {
         const struct sigaction action = {.sa_handler = recover, .sa_flags = SA_NODEFER};

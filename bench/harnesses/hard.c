@@ -3,11 +3,11 @@
 
 int advisory(int, int, int, int, int, int, int, int, int, int, int, int);
 int reconcile(int, int, int);
-int dispatch(const char *, const char *, int);
+int dispatch(const char*, const char*, int);
 int check_date(int, int, int, int, int, int);
 int regulate(double, double, float);
-int parse_frame(const uint8_t *, size_t);
-int charger_step(void *, const void *);
+int parse_frame(const uint8_t*, size_t);
+int charger_step(void*, const void*);
 int classify(int, int, int);
 
 void exercise(Bytes bytes) {
@@ -16,8 +16,8 @@ void exercise(Bytes bytes) {
 #elif defined HARD_cmdtable
     int value = 0;
     take(&bytes, &value, sizeof value);
-    char *command = take_text(&bytes);
-    char *argument = take_text(&bytes);
+    char* command = take_text(&bytes);
+    char* argument = take_text(&bytes);
     dispatch(command, argument, value);
     free(command);
     free(argument);

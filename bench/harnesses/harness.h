@@ -7,7 +7,7 @@
 #include <string.h>
 
 typedef struct {
-    const uint8_t *data;
+    const uint8_t* data;
     size_t size;
 } Bytes;
 
@@ -15,7 +15,7 @@ typedef struct {
 void exercise(Bytes bytes);
 
 // Fills an object from the front of the bytes, and with zeros when they run out.
-static inline void take(Bytes *bytes, void *object, size_t size) {
+static inline void take(Bytes* bytes, void* object, size_t size) {
     const size_t count = size < bytes->size ? size : bytes->size;
     memset(object, 0, size);
     memcpy(object, bytes->data, count);
@@ -24,8 +24,8 @@ static inline void take(Bytes *bytes, void *object, size_t size) {
 }
 
 // The bytes up to the next zero, as a string that the caller frees.
-static inline char *take_text(Bytes *bytes) {
-    char *text = strndup((const char *)bytes->data, bytes->size);
+static inline char* take_text(Bytes* bytes) {
+    char* text = strndup((const char*)bytes->data, bytes->size);
     const size_t used = strlen(text) + (strlen(text) < bytes->size);
     bytes->data += used;
     bytes->size -= used;

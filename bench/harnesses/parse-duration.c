@@ -2,10 +2,10 @@
 
 #include "harness.h"
 
-time_t parse_duration(const char *);
+time_t parse_duration(const char*);
 
 void exercise(Bytes bytes) {
-    char *text = take_text(&bytes);
+    char* text = take_text(&bytes);
     parse_duration(text);
     free(text);
 }

@@ -6,7 +6,7 @@
 
 #include "harness.h"
 
-int main(int count, char **files) {
+int main(int count, char** files) {
     for (int index = 1; index < count; index++) {
         if (fork() == 0) {
             static uint8_t content[1 << 16];

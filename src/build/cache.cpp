@@ -10,7 +10,8 @@ namespace {
 
 Result<fs::path> make_state_folder() {
     const fs::path folder = resolved(".assay");
-    if (!path_exists(folder / ".gitignore")) TRY(replace_file(folder / ".gitignore", "*\n", Durability::Disposable));
+    if (!path_exists(folder / ".gitignore"))
+        TRY(replace_file(folder / ".gitignore", "*\n", Durability::Disposable));
     std::error_code error;
     fs::create_directory(folder / "cache", error);
     if (error) return fail("cannot make the build cache: " + error.message(), {folder});
@@ -24,7 +25,8 @@ Result<fs::path> state_folder() {
     return folder;
 }
 
-Result<fs::path> cached_file(const std::string& name, const std::function<Result<>(const fs::path&)>& produce) {
+Result<fs::path> cached_file(const std::string& name,
+                             const std::function<Result<>(const fs::path&)>& produce) {
     const fs::path path = TRY(state_folder()) / "cache" / name;
     if (utimensat(AT_FDCWD, path.c_str(), nullptr, 0) == 0) return path;
     const fs::path draft = temporary_beside(path);
@@ -43,7 +45,8 @@ void trim_cache() {
     const fs::path stamp = ".assay/trimmed";
     const auto now = fs::file_time_type::clock::now();
     std::error_code error;
-    if (!path_exists(".assay/cache") || fs::last_write_time(stamp, error) > now - std::chrono::days(1)) return;
+    if (!path_exists(".assay/cache") || fs::last_write_time(stamp, error) > now - std::chrono::days(1))
+        return;
     std::ignore = replace_file(stamp, "", Durability::Disposable);
     for (const fs::directory_entry& entry : fs::directory_iterator(".assay/cache", error)) {
         if (entry.last_write_time(error) < now - std::chrono::weeks(1)) fs::remove(entry.path(), error);

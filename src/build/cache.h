@@ -12,7 +12,8 @@ Result<fs::path> state_folder();
 
 /// The cached file of this name. If there is none, `produce` writes it to the path that it is given.
 /// The name must depend on everything that the content does.
-Result<fs::path> cached_file(const std::string& name, const std::function<Result<>(const fs::path&)>& produce);
+Result<fs::path> cached_file(const std::string& name,
+                             const std::function<Result<>(const fs::path&)>& produce);
 
 /// Deletes what no build has used for a week.
 void trim_cache();

@@ -18,7 +18,9 @@ Strings flags_in(const Strings& words, const fs::path& folder) {
 Result<std::map<fs::path, Strings>> read_compile_commands(const fs::path& file) {
     const std::string text = TRY(read_text_file(file));
     const Result<Value> entries = parse_value(text);
-    if (!entries) return std::unexpected(json_syntax_error(file, text).value_or(Diagnostic{entries.error().message, {file}}));
+    if (!entries)
+        return std::unexpected(
+            json_syntax_error(file, text).value_or(Diagnostic{entries.error().message, {file}}));
     std::map<fs::path, Strings> flags;
     for (const Value& entry : entries->items) {
         const Value* directory = entry.find("directory");

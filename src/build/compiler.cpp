@@ -10,27 +10,31 @@ namespace assay {
 namespace {
 
 std::unexpected<Diagnostic> build_failure(std::string message, std::string detail = {}) {
-    return std::unexpected(Diagnostic{.message = std::move(message), .detail = std::move(detail), .cause = Cause::Build});
+    return std::unexpected(
+        Diagnostic{.message = std::move(message), .detail = std::move(detail), .cause = Cause::Build});
 }
 
 Strings front_end_arguments(const fs::path& source, const Flags& flags, Strings arguments) {
-    for (const Strings* part : {&flags.language, &flags.tuning, &flags.preprocessing}) append(arguments, *part);
+    for (const Strings* part : {&flags.language, &flags.tuning, &flags.preprocessing})
+        append(arguments, *part);
     // Fortified headers rename calls. The prefix map keeps the checkout's place out of __FILE__.
     append(arguments, {"-D__DATE__=" + c_literal(fixed_date), "-D__TIME__=" + c_literal(fixed_time)});
-    append(arguments, {"-w", "-fPIC", "-U_FORTIFY_SOURCE", "-fmacro-prefix-map=" + source.parent_path().string() + "/=",
-                       "-x", "c", source});
+    append(arguments, {"-w", "-fPIC", "-U_FORTIFY_SOURCE",
+                       "-fmacro-prefix-map=" + source.parent_path().string() + "/=", "-x", "c", source});
     return arguments;
 }
 
 /// The file that a command's name stands for, with its size and time of change.
 std::string stamp_of_program(const std::string& name) {
     const char* search_path = std::getenv("PATH");
-    for (const std::string_view folder : split(name.contains('/') || search_path == nullptr ? "." : search_path, ':')) {
+    for (const std::string_view folder :
+         split(name.contains('/') || search_path == nullptr ? "." : search_path, ':')) {
         const fs::path path = fs::path(folder) / name;
         std::error_code error;
         const auto size = fs::file_size(path, error);
         if (error) continue;
-        return std::to_string(size) + " " + std::to_string(fs::last_write_time(path, error).time_since_epoch().count());
+        return std::to_string(size) + " " +
+               std::to_string(fs::last_write_time(path, error).time_since_epoch().count());
     }
     return {};
 }
@@ -49,15 +53,18 @@ Result<Compiler> Compiler::identify() {
     compiler.command_ = shell_words(chosen != nullptr && !trimmed(chosen).empty() ? chosen : "cc");
     const auto macros = compiler.invoke({"-dM", "-E", "-x", "c", "/dev/null"});
     if (!macros || !macros->status.is_clean()) {
-        return build_failure("the C compiler \"" + join(compiler.command_, " ") + "\" does not run; install gcc or set CC",
-                             macros ? macros->errors : macros.error().message);
+        return build_failure(
+            "the C compiler \"" + join(compiler.command_, " ") + "\" does not run; install gcc or set CC",
+            macros ? macros->errors : macros.error().message);
     }
     compiler.is_clang_ = macros->output.contains("#define __clang__ ");
     const std::string_view version = compiler.is_clang_ ? "#define __clang_major__ " : "#define __GNUC__ ";
     if (const std::size_t at = macros->output.find(version); at != std::string::npos) {
-        compiler.major_version_ = static_cast<int>(std::strtol(&macros->output[at + version.size()], nullptr, 10));
+        compiler.major_version_ =
+            static_cast<int>(std::strtol(&macros->output[at + version.size()], nullptr, 10));
     }
-    compiler.identity_ = digest({join(compiler.command_, " "), stamp_of_program(compiler.command_.front()), macros->output});
+    compiler.identity_ =
+        digest({join(compiler.command_, " "), stamp_of_program(compiler.command_.front()), macros->output});
     return compiler;
 }
 
@@ -85,14 +92,16 @@ Result<> Compiler::check(const fs::path& source, const Flags& flags) const {
 Result<std::string> Compiler::sanitizer_runtime() const {
     utsname machine{};
     uname(&machine);
-    const Strings names = is_clang_ ? Strings{std::string("libclang_rt.asan-") + machine.machine + ".so", "libclang_rt.asan.so"}
-                                    : Strings{"libasan.so"};
+    const Strings names =
+        is_clang_ ? Strings{std::string("libclang_rt.asan-") + machine.machine + ".so", "libclang_rt.asan.so"}
+                  : Strings{"libasan.so"};
     for (const std::string& name : names) {
         const std::string path(trimmed(TRY(run({"-print-file-name=" + name}, "the compiler does not run"))));
         if (path.starts_with('/')) return resolved(path);
     }
     return build_failure("the compiler has no AddressSanitizer runtime; install " +
-                         (is_clang_ ? "libclang-rt-" : "libgcc-" + std::string()) + std::to_string(major_version_) + "-dev");
+                         (is_clang_ ? "libclang-rt-" : "libgcc-" + std::string()) +
+                         std::to_string(major_version_) + "-dev");
 }
 
 }  // namespace assay

@@ -3,11 +3,14 @@
 namespace assay {
 namespace {
 
-constexpr std::string_view path_options = "-I -isystem -iquote -idirafter -include -imacros -isysroot --sysroot= -L";
-constexpr std::string_view other_options_with_value = "-D -U -l -o -x -MF -MT -MQ -Xlinker -Xclang -target --param -z";
+constexpr std::string_view path_options =
+    "-I -isystem -iquote -idirafter -include -imacros -isysroot --sysroot= -L";
+constexpr std::string_view other_options_with_value =
+    "-D -U -l -o -x -MF -MT -MQ -Xlinker -Xclang -target --param -z";
 
 bool starts_with_any(std::string_view flag, std::string_view prefixes) {
-    return std::ranges::any_of(split(prefixes, ' '), [&](std::string_view prefix) { return flag.starts_with(prefix); });
+    return std::ranges::any_of(split(prefixes, ' '),
+                               [&](std::string_view prefix) { return flag.starts_with(prefix); });
 }
 
 bool takes_value(std::string_view flag) {
@@ -19,8 +22,11 @@ Strings* destination(Flags& flags, std::string_view flag) {
     if (starts_with_any(flag, "-I -D -U -i -Wp, -nostdinc")) return &flags.preprocessing;
     if (starts_with_any(flag, "-O -fsanitize -fno-sanitize")) return &flags.tuning;
     if (flag.starts_with("-Wno-")) return &flags.language;
-    if (starts_with_any(flag, "-W -pedantic -M -o -g -x -flto -fprofile -ftest-coverage -fdiagnostics -save-temps") ||
-        is_among(flag, "-c -S -E -P -C -pg --coverage -static -shared -pie -no-pie -fPIE -fpie -fno-pic -fno-pie")) {
+    if (starts_with_any(
+            flag, "-W -pedantic -M -o -g -x -flto -fprofile -ftest-coverage -fdiagnostics -save-temps") ||
+        is_among(
+            flag,
+            "-c -S -E -P -C -pg --coverage -static -shared -pie -no-pie -fPIE -fpie -fno-pic -fno-pie")) {
         return nullptr;
     }
     return &flags.language;
@@ -61,13 +67,15 @@ Flags Flags::sort(const Strings& flags) {
 
 Strings with_absolute_paths(const Strings& flags, const fs::path& base) {
     return with_paths(flags, [&](std::string_view option, const fs::path& path) -> std::string {
-        const bool is_found_on_include_path = is_among(option, "-include -imacros") && !path_exists(resolved(base / path));
+        const bool is_found_on_include_path =
+            is_among(option, "-include -imacros") && !path_exists(resolved(base / path));
         return is_found_on_include_path ? path : resolved(base / path);
     });
 }
 
 Strings with_relative_paths(const Strings& flags, const fs::path& base) {
-    return with_paths(flags, [&](std::string_view, const fs::path& path) { return portable_path(path, base); });
+    return with_paths(flags,
+                      [&](std::string_view, const fs::path& path) { return portable_path(path, base); });
 }
 
 std::string portable_path(const fs::path& path, const fs::path& base) {

@@ -10,7 +10,8 @@ Place place_of(const fs::path& file, const toml::source_region& region) {
 }
 
 Result<Strings> read_strings(const fs::path& file, std::string_view key, const toml::node& node) {
-    const auto refusal = fail("\"" + std::string(key) + "\" must be a list of strings", place_of(file, node.source()));
+    const auto refusal =
+        fail("\"" + std::string(key) + "\" must be a list of strings", place_of(file, node.source()));
     if (!node.is_array()) return refusal;
     Strings strings;
     for (const toml::node& item : *node.as_array()) {
@@ -57,10 +58,12 @@ Result<> Settings::read_configuration(const fs::path& file) {
         } else if (key == "paths") {
             test_paths_.clear();
             has_own_test_paths_ = true;
-            for (const std::string& path : TRY(read_strings(file, key, node))) test_paths_.push_back(file.parent_path() / path);
+            for (const std::string& path : TRY(read_strings(file, key, node)))
+                test_paths_.push_back(file.parent_path() / path);
         } else {
-            return fail("unknown setting \"" + std::string(key.str()) + "\"" + suggestion(key, {"flags", "paths"}),
-                        place_of(file, key.source()));
+            return fail(
+                "unknown setting \"" + std::string(key.str()) + "\"" + suggestion(key, {"flags", "paths"}),
+                place_of(file, key.source()));
         }
     }
     return {};

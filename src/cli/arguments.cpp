@@ -12,19 +12,24 @@ namespace {
 constexpr std::string_view flags_help = "Compiler flags and libraries go last, after --.";
 
 /// CLI11 would read "-1" as a large number.
-CLI::Validator whole_number(std::uint64_t least, std::uint64_t most = std::numeric_limits<std::uint64_t>::max()) {
+CLI::Validator whole_number(std::uint64_t least,
+                            std::uint64_t most = std::numeric_limits<std::uint64_t>::max()) {
     const auto check = [=](const std::string& text) {
         std::uint64_t number = 0;
         const auto [end, error] = std::from_chars(text.data(), text.data() + text.size(), number);
         const bool is_good = error == std::errc{} && *end == '\0' && number >= least && number <= most;
-        const std::string limit = most == std::numeric_limits<std::uint64_t>::max() ? "" : " to " + std::to_string(most);
-        return is_good ? std::string() : text + " is not a whole number from " + std::to_string(least) + limit;
+        const std::string limit =
+            most == std::numeric_limits<std::uint64_t>::max() ? "" : " to " + std::to_string(most);
+        return is_good ? std::string()
+                       : text + " is not a whole number from " + std::to_string(least) + limit;
     };
     return {check, ""};
 }
 
 CLI::Validator above_zero() {
-    const auto check = [](const std::string& text) { return std::strtod(text.c_str(), nullptr) > 0 ? std::string() : text + " is not a number above 0"; };
+    const auto check = [](const std::string& text) {
+        return std::strtod(text.c_str(), nullptr) > 0 ? std::string() : text + " is not a number above 0";
+    };
     return {check, ""};
 }
 
@@ -38,8 +43,11 @@ public:
         add_run();
         add_learn_and_review();
         add_selection(add_command("list", "Name the tests", list_command));
-        CLI::App& exporting = add_selection(add_command("export", "Write standalone test programs, one for each source", export_command));
-        exporting.add_option("-o,--output", arguments_.output_folder, "The folder to write them to")->required()->type_name("DIR");
+        CLI::App& exporting = add_selection(
+            add_command("export", "Write standalone test programs, one for each source", export_command));
+        exporting.add_option("-o,--output", arguments_.output_folder, "The folder to write them to")
+            ->required()
+            ->type_name("DIR");
     }
 
     std::variant<Arguments, ExitStatus> parse(Strings words) {
@@ -49,13 +57,15 @@ public:
         }
         if (words.empty() || words.front() == "help") words = {"--help"};
         if (!words.front().starts_with('-') && !contains(names_, words.front())) {
-            return give_up({"there is no command " + visible_string(words.front()) + suggestion(words.front(), names_)});
+            return give_up(
+                {"there is no command " + visible_string(words.front()) + suggestion(words.front(), names_)});
         }
         std::ranges::reverse(words);
         try {
             app_.parse(words);
         } catch (const CLI::ParseError& error) {
-            if (error.get_exit_code() != 0) return give_up({.message = error.what(), .detail = "See --help. " + std::string(flags_help)});
+            if (error.get_exit_code() != 0)
+                return give_up({.message = error.what(), .detail = "See --help. " + std::string(flags_help)});
             app_.exit(error);
             return ExitStatus::Success;
         }
@@ -67,55 +77,97 @@ public:
     }
 
 private:
-    CLI::App& add_command(const std::string& name, const std::string& purpose, ExitStatus (*command)(const Arguments&)) {
+    CLI::App& add_command(const std::string& name, const std::string& purpose,
+                          ExitStatus (*command)(const Arguments&)) {
         names_.push_back(name);
-        return *app_.add_subcommand(name, purpose)->footer(std::string(flags_help))->callback([this, command] { arguments_.command = command; });
+        return *app_.add_subcommand(name, purpose)
+                    ->footer(std::string(flags_help))
+                    ->callback([this, command] { arguments_.command = command; });
     }
 
     CLI::App& add_selection(CLI::App& command) {
         Selection& selection = arguments_.selection;
-        command.add_option("PATH", selection.paths, "Folders, tables, sources or test ids (default: tests)")->type_name("");
-        command.add_option("-k", selection.patterns, "Only the tests whose id contains this")->type_name("PATTERN")->allow_extra_args(false);
-        command.add_option("--row", selection.row, "Only this row of each table")->type_name("N")->check(whole_number(1));
+        command.add_option("PATH", selection.paths, "Folders, tables, sources or test ids (default: tests)")
+            ->type_name("");
+        command.add_option("-k", selection.patterns, "Only the tests whose id contains this")
+            ->type_name("PATTERN")
+            ->allow_extra_args(false);
+        command.add_option("--row", selection.row, "Only this row of each table")
+            ->type_name("N")
+            ->check(whole_number(1));
         return command;
     }
 
     CLI::App& add_running(CLI::App& command) {
-        command.add_option("-j,--jobs", arguments_.running.jobs, "Processes at once (default: all cores)")->type_name("N")->check(whole_number(1, 1024));
-        command.add_option("--timeout", timeout_, "Seconds that one test may take (default: 10)")->type_name("S")->check(above_zero());
+        command.add_option("-j,--jobs", arguments_.running.jobs, "Processes at once (default: all cores)")
+            ->type_name("N")
+            ->check(whole_number(1, 1024));
+        command.add_option("--timeout", timeout_, "Seconds that one test may take (default: 10)")
+            ->type_name("S")
+            ->check(above_zero());
         return command;
     }
 
     void add_discover() {
         DiscoveryOptions& options = arguments_.discovery;
-        CLI::App& command = add_command("discover", "Search for inputs that take every branch, and store them as tables", discover_command);
-        command.add_option("SOURCE", sources_, "C files, or single-header libraries")->required()->type_name("");
-        command.add_option("-t,--function", options.functions, "Only this function; can be repeated")->type_name("FUNCTION")->allow_extra_args(false);
-        command.add_option("-d,--dir", folder_, "Where the tables go (default: tests/assay)")->type_name("DIR");
-        command.add_flag("--public-only", options.is_public_only, "Cover static functions through their callers only");
-        command.add_option("--max-time", options.most_seconds, "Seconds of search for the whole command")->type_name("S")->check(above_zero());
-        command.add_option("--max-tries", options.most_tries, "Inputs to try for each function")->type_name("N")->check(whole_number(1));
-        command.add_option("--patience", options.patience, "Search this many times longer without progress (default: 1)")->type_name("X")->check(above_zero());
-        command.add_option("--seed", options.seed, "The same seed gives the same tables (default: 0)")->type_name("N")->check(whole_number(0));
-        command.add_flag("--fail-on-findings", arguments_.fails_on_findings, "End with status 1 after a crash, undefined behaviour or a hang");
+        CLI::App& command =
+            add_command("discover", "Search for inputs that take every branch, and store them as tables",
+                        discover_command);
+        command.add_option("SOURCE", sources_, "C files, or single-header libraries")
+            ->required()
+            ->type_name("");
+        command.add_option("-t,--function", options.functions, "Only this function; can be repeated")
+            ->type_name("FUNCTION")
+            ->allow_extra_args(false);
+        command.add_option("-d,--dir", folder_, "Where the tables go (default: tests/assay)")
+            ->type_name("DIR");
+        command.add_flag("--public-only", options.is_public_only,
+                         "Cover static functions through their callers only");
+        command.add_option("--max-time", options.most_seconds, "Seconds of search for the whole command")
+            ->type_name("S")
+            ->check(above_zero());
+        command.add_option("--max-tries", options.most_tries, "Inputs to try for each function")
+            ->type_name("N")
+            ->check(whole_number(1));
+        command
+            .add_option("--patience", options.patience,
+                        "Search this many times longer without progress (default: 1)")
+            ->type_name("X")
+            ->check(above_zero());
+        command.add_option("--seed", options.seed, "The same seed gives the same tables (default: 0)")
+            ->type_name("N")
+            ->check(whole_number(0));
+        command.add_flag("--fail-on-findings", arguments_.fails_on_findings,
+                         "End with status 1 after a crash, undefined behaviour or a hang");
         add_running(command);
     }
 
     void add_run() {
         CLI::App& command = add_running(add_selection(add_command("run", "Run the tests", run_command)));
-        command.add_option("--repeat", arguments_.running.repeat, "Run each test this often; all runs must pass")->type_name("N")->check(whole_number(1, 1'000'000));
-        command.add_option("--json", arguments_.json_file, "Write the verdicts to this file")->type_name("FILE");
-        command.add_option("--coverage", arguments_.coverage_file, "Append the branches that each test takes to this file")->type_name("FILE");
+        command
+            .add_option("--repeat", arguments_.running.repeat, "Run each test this often; all runs must pass")
+            ->type_name("N")
+            ->check(whole_number(1, 1'000'000));
+        command.add_option("--json", arguments_.json_file, "Write the verdicts to this file")
+            ->type_name("FILE");
+        command
+            .add_option("--coverage", arguments_.coverage_file,
+                        "Append the branches that each test takes to this file")
+            ->type_name("FILE");
         command.add_flag("--debug", arguments_.debugs, "Run one row under gdb");
     }
 
     void add_learn_and_review() {
-        CLI::App& learn = add_running(add_selection(add_command("learn", "Store today's outputs as the expectations", learn_command)));
-        CLI::Option* prune = learn.add_flag("--prune", arguments_.prunes, "Also drop the rows that no longer fit their function");
+        CLI::App& learn = add_running(
+            add_selection(add_command("learn", "Store today's outputs as the expectations", learn_command)));
+        CLI::Option* prune = learn.add_flag("--prune", arguments_.prunes,
+                                            "Also drop the rows that no longer fit their function");
         learn.add_flag("--undo", arguments_.undoes, "Take back the last learn or review")->excludes(prune);
-        CLI::App& review = add_running(add_selection(add_command("review", "Accept changed outputs and validate rows, one by one", review_command)));
+        CLI::App& review = add_running(add_selection(
+            add_command("review", "Accept changed outputs and validate rows, one by one", review_command)));
         review.add_flag("--accept", arguments_.accepts, "Accept every change without asking");
-        review.add_flag("--validate", arguments_.validates, "Mark every passing row as validated without asking");
+        review.add_flag("--validate", arguments_.validates,
+                        "Mark every passing row as validated without asking");
     }
 
     CLI::App app_{"Assay puts C code under test.", "assay"};

@@ -6,7 +6,14 @@
 
 namespace assay {
 
-enum class ExitStatus : std::uint8_t { Success = 0, TestFailed = 1, BadInput = 2, BuildFailed = 3, NothingRan = 4, Interrupted = 130 };
+enum class ExitStatus : std::uint8_t {
+    Success = 0,
+    TestFailed = 1,
+    BadInput = 2,
+    BuildFailed = 3,
+    NothingRan = 4,
+    Interrupted = 130
+};
 
 /// Prints the errors of a command, and gives the first status that applies.
 class Conclusion {

@@ -11,7 +11,8 @@ ExitStatus export_command(const Arguments& arguments) {
     if (conclusion.has_errors()) return conclusion.status(false, false);
     const Result<std::vector<ExportedFile>> files = export_tables(tests.tables(), arguments.output_folder);
     if (!files) return give_up(files.error());
-    for (const ExportedFile& file : *files) print_line(shown_path(file.path) + ": " + counted(file.rows, "row"));
+    for (const ExportedFile& file : *files)
+        print_line(shown_path(file.path) + ": " + counted(file.rows, "row"));
     return conclusion.status(false, !files->empty());
 }
 

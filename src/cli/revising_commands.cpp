@@ -22,7 +22,8 @@ class Sitting {
 public:
     explicit Sitting(const Arguments& arguments)
         : tests_(arguments, conclusion_),
-          standings_(examine(tests_.tables(), arguments.running, [this](const Diagnostic& error) { conclusion_.add(error); })) {}
+          standings_(examine(tests_.tables(), arguments.running,
+                             [this](const Diagnostic& error) { conclusion_.add(error); })) {}
 
     const std::vector<Standing>& standings() const { return standings_; }
     /// Nothing is pruned unless everything could be read and built.
@@ -49,7 +50,8 @@ public:
     }
 
     void leave_failing(const Standing& standing) {
-        failures_.report({standing.group->id(standing.test), standing.judgement, standing.group->describe(standing.test)});
+        failures_.report(
+            {standing.group->id(standing.test), standing.judgement, standing.group->describe(standing.test)});
         ++failing_;
     }
 
@@ -66,7 +68,9 @@ public:
             if (validated_ != 0) counts.push_back(fmt::format("{} validated", validated_));
             if (pruned_ != 0) counts.push_back(fmt::format("{} pruned", pruned_));
             counts.push_back(fmt::format("{} still failing", failing_));
-            print_line(join(counts, ", ") + (accepted_ + validated_ + pruned_ != 0 ? "; to take it back: assay learn --undo" : ""));
+            print_line(join(counts, ", ") + (accepted_ + validated_ + pruned_ != 0
+                                                 ? "; to take it back: assay learn --undo"
+                                                 : ""));
         }
         return conclusion_.status(failing_ != 0, !standings_.empty());
     }
@@ -112,7 +116,8 @@ private:
 };
 
 void review_in_dialogue(Sitting& sitting) {
-    std::ignore = std::signal(SIGINT, SIG_DFL);  // Nothing is running, and Ctrl-C should not wait for an answer.
+    std::ignore =
+        std::signal(SIGINT, SIG_DFL);  // Nothing is running, and Ctrl-C should not wait for an answer.
     Questions questions;
     for (const Standing& standing : sitting.standings()) {
         if (standing.kind == Standing::Kind::Passes) continue;
@@ -131,7 +136,8 @@ void review_in_dialogue(Sitting& sitting) {
     for (const Standing& standing : sitting.standings()) {
         const Row& row = standing.group->row(standing.test);
         if (standing.kind != Standing::Kind::Passes || row.is_validated || questions.is_over()) continue;
-        print_entry("ROW", standing.group->describe(standing.test), display_outputs(parse_value(row.outputs).value()));
+        print_entry("ROW", standing.group->describe(standing.test),
+                    display_outputs(parse_value(row.outputs).value()));
         if (questions.ask("Is this right?")) sitting.validate(standing);
     }
 }

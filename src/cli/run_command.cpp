@@ -12,7 +12,9 @@ namespace assay {
 namespace {
 
 ExitStatus debug(const SelectedTests& tests) {
-    if (tests.size() != 1) return give_up({fmt::format("--debug takes one row, and {} are selected; name a table and add --row N", tests.size())});
+    if (tests.size() != 1)
+        return give_up({fmt::format(
+            "--debug takes one row, and {} are selected; name a table and add --row N", tests.size())});
     const Result<Status> status = tests.tables().front()->debug(0);
     if (!status) return give_up(status.error());
     return status->is_clean() ? ExitStatus::Success : ExitStatus::TestFailed;
@@ -22,10 +24,13 @@ ExitStatus debug(const SelectedTests& tests) {
 
 ExitStatus run_command(const Arguments& arguments) {
     const bool wants_coverage = !arguments.coverage_file.empty();
-    if (const Result<> usable = wants_coverage ? check_coverage_file(arguments.coverage_file) : Result<>{}; !usable) return give_up(usable.error());
+    if (const Result<> usable = wants_coverage ? check_coverage_file(arguments.coverage_file) : Result<>{};
+        !usable)
+        return give_up(usable.error());
     Conclusion conclusion;
     const SelectedTests tests(arguments, conclusion);
-    if (arguments.debugs) return conclusion.has_errors() || tests.size() == 0 ? conclusion.status(false, false) : debug(tests);
+    if (arguments.debugs)
+        return conclusion.has_errors() || tests.size() == 0 ? conclusion.status(false, false) : debug(tests);
 
     Tally tally;
     TerminalReporter terminal;
@@ -35,22 +40,31 @@ ExitStatus run_command(const Arguments& arguments) {
         tally.count(judgement.verdict);
         const bool has_passed = judgement.verdict == Verdict::Passed;
         if (has_passed && !wants_json) return;
-        const Outcome outcome{group.id(test), std::move(judgement), has_passed ? Description{} : group.describe(test)};
+        const Outcome outcome{group.id(test), std::move(judgement),
+                              has_passed ? Description{} : group.describe(test)};
         terminal.report(outcome);
         if (wants_json) json.report(outcome);
     };
     show_status("running " + counted(tests.size(), "test"));
-    run_groups(tests.groups(), arguments.running, {[&](const Diagnostic& error) { conclusion.add(error); }, judged});
+    run_groups(tests.groups(), arguments.running,
+               {[&](const Diagnostic& error) { conclusion.add(error); }, judged});
     terminal.finish();
 
     const bool is_complete = !conclusion.has_errors() && !interrupted();
     if (wants_coverage && is_complete) {
-        if (const Result<> added = append_coverage(arguments.coverage_file, tests.groups(), arguments.running); !added) conclusion.add(added.error());
+        if (const Result<> added =
+                append_coverage(arguments.coverage_file, tests.groups(), arguments.running);
+            !added)
+            conclusion.add(added.error());
     }
     if (wants_json) {
-        if (const Result<> written = write_output(arguments.json_file, json.text(tally, is_complete)); !written) conclusion.add(written.error());
+        if (const Result<> written = write_output(arguments.json_file, json.text(tally, is_complete));
+            !written)
+            conclusion.add(written.error());
     }
-    if (interrupted()) print_line(fmt::format("interrupted; {} not run", counted(tests.size() - tally.passed - tally.failed - tally.skipped, "test")));
+    if (interrupted())
+        print_line(fmt::format("interrupted; {} not run",
+                               counted(tests.size() - tally.passed - tally.failed - tally.skipped, "test")));
     print_line(summary_line(tally));
     return conclusion.status(tally.failed != 0, tally.passed != 0);
 }

@@ -14,7 +14,7 @@ namespace {
 /// What is asked of one file. Several paths can name it, and their tests add up.
 struct Request {
     bool is_whole = false;
-    Strings names;                ///< The parts of ids after `::`.
+    Strings names;               ///< The parts of ids after `::`.
     std::set<fs::path> sources;  ///< It is asked for if it tests one of these.
 };
 
@@ -40,7 +40,8 @@ Requests requests_for(const Strings& paths, const Settings& settings, Conclusion
         if (colons != std::string::npos && !path_exists(path)) {
             requests[resolved(path.substr(0, colons))].names.push_back(path.substr(colons + 2));
         } else if ((path.ends_with(".c") || path.ends_with(".h")) && fs::is_regular_file(path)) {
-            for (const fs::path& file : default_files(settings, conclusion)) requests[file].sources.insert(resolved(path));
+            for (const fs::path& file : default_files(settings, conclusion))
+                requests[file].sources.insert(resolved(path));
         } else if (const Result<std::vector<fs::path>> found = find_test_files(path, table_extension)) {
             for (const fs::path& file : *found) requests[file].is_whole = true;
         } else {
@@ -82,9 +83,11 @@ SelectedTests::SelectedTests(const Arguments& arguments, Conclusion& conclusion)
     const Requests by_file = requests_for(arguments.selection.paths, *settings, conclusion);
     const std::vector<std::pair<fs::path, Request>> requests(by_file.begin(), by_file.end());
     std::set<fs::path> untested;
-    for (const auto& [file, request] : requests) untested.insert(request.sources.begin(), request.sources.end());
+    for (const auto& [file, request] : requests)
+        untested.insert(request.sources.begin(), request.sources.end());
     std::vector<Result<Table>> tables(requests.size());
-    in_parallel(requests.size(), arguments.running.jobs, [&](std::size_t index) { tables[index] = read_table(requests[index].first); });
+    in_parallel(requests.size(), arguments.running.jobs,
+                [&](std::size_t index) { tables[index] = read_table(requests[index].first); });
     for (std::size_t index = 0; index < requests.size(); ++index) {
         if (!tables[index]) {
             conclusion.add(tables[index].error());
@@ -94,12 +97,15 @@ SelectedTests::SelectedTests(const Arguments& arguments, Conclusion& conclusion)
         untested.erase(recipe.front().path);
         for (SourceFile& file : recipe) file.flags = settings->flags_for(file.path).value_or(file.flags);
         auto group = std::make_unique<TableGroup>(std::move(*tables[index]), std::move(recipe));
-        if (const Result<> narrowed = narrow(*group, requests[index].second, arguments.selection); !narrowed) conclusion.add(narrowed.error());
+        if (const Result<> narrowed = narrow(*group, requests[index].second, arguments.selection); !narrowed)
+            conclusion.add(narrowed.error());
         if (group->size() != 0) tables_.push_back(std::move(group));
     }
-    for (const fs::path& source : untested) conclusion.add({"no table tests this source; `assay discover` writes some", {source}});
+    for (const fs::path& source : untested)
+        conclusion.add({"no table tests this source; `assay discover` writes some", {source}});
     if (tables_.empty() && !conclusion.has_errors()) {
-        print_error({requests.empty() ? "there are no tests here; `assay discover FILE.c` writes some" : "the selection matches no test; `assay list` names them"});
+        print_error({requests.empty() ? "there are no tests here; `assay discover FILE.c` writes some"
+                                      : "the selection matches no test; `assay list` names them"});
     }
 }
 

@@ -29,9 +29,12 @@ Result<std::set<std::string>> survey(const fs::path& path, std::string_view text
         if (number == 1) {
             const Value* format = record ? record->find("format") : nullptr;
             const Value* version = record ? record->find("version") : nullptr;
-            if (format == nullptr || format->bytes != format_name || version == nullptr) return fail("this is not a coverage file of Assay's", {path, 1});
+            if (format == nullptr || format->bytes != format_name || version == nullptr)
+                return fail("this is not a coverage file of Assay's", {path, 1});
             if (version->integer != coverage_version) {
-                return fail(fmt::format("its version is {}, and this Assay reads version {}", to_json(*version), coverage_version), {path, 1});
+                return fail(fmt::format("its version is {}, and this Assay reads version {}",
+                                        to_json(*version), coverage_version),
+                            {path, 1});
             }
         } else if (!record || record->find("unit") == nullptr) {
             return fail("this line of the coverage file is damaged", {path, number});
@@ -61,10 +64,11 @@ Result<Recording> record(Group& group, const fs::path& folder, Seconds timeout) 
         for (Goal goal = site.first_goal; goal < site.first_goal + site.goal_count(); ++goal) {
             if (!site.is_branch(goal) && site.kind != SiteKind::Entry) continue;
             numbers.emplace(goal, branches.size());
-            branches.push_back(fmt::format(R"({{"file": {}, "line": {}, "function": {}, "kind": "{}", "when": {}}})",
-                                           json_string(portable_path(site.place.file, folder)), site.line_of(goal),
-                                           json_string(traced.unit->functions[site.function].name),
-                                           site.kind == SiteKind::Entry ? "call" : "branch", json_string(site.describe(goal))));
+            branches.push_back(fmt::format(
+                R"({{"file": {}, "line": {}, "function": {}, "kind": "{}", "when": {}}})",
+                json_string(portable_path(site.place.file, folder)), site.line_of(goal),
+                json_string(traced.unit->functions[site.function].name),
+                site.kind == SiteKind::Entry ? "call" : "branch", json_string(site.describe(goal))));
         }
     }
     Recording recording{.branches = join(branches, ", ")};
@@ -74,8 +78,10 @@ Result<Recording> record(Group& group, const fs::path& folder, Seconds timeout) 
         for (const Goal goal : observation.goals) {
             if (numbers.contains(goal)) taken.insert(numbers.at(goal));
         }
-        recording.tests += fmt::format("{{\"test\": {}, \"unit\": \"{}\", \"completed\": {}, \"taken\": [{}]}}\n", json_string(group.id(tests[index])),
-                                       recording.unit, observation.completed(), fmt::join(taken, ", "));
+        recording.tests +=
+            fmt::format("{{\"test\": {}, \"unit\": \"{}\", \"completed\": {}, \"taken\": [{}]}}\n",
+                        json_string(group.id(tests[index])), recording.unit, observation.completed(),
+                        fmt::join(taken, ", "));
     });
     return recording;
 }
@@ -95,7 +101,9 @@ Result<> check_coverage_file(const fs::path& path) {
 Result<> append_coverage(const fs::path& path, const std::vector<Group*>& groups, const RunOptions& options) {
     const fs::path folder = resolved(path).parent_path();
     std::vector<Result<Recording>> recordings(groups.size());
-    in_parallel(groups.size(), options.jobs, [&](std::size_t index) { recordings[index] = record(*groups[index], folder, options.timeout); });
+    in_parallel(groups.size(), options.jobs, [&](std::size_t index) {
+        recordings[index] = record(*groups[index], folder, options.timeout);
+    });
 
     // The file is replaced whole, so runs that share it take turns by locking its folder.
     std::error_code error;
@@ -103,13 +111,15 @@ Result<> append_coverage(const fs::path& path, const std::vector<Group*>& groups
     const Descriptor lock(open(folder.c_str(), O_RDONLY | O_CLOEXEC));
     flock(lock.number(), LOCK_EX);
     std::string text = TRY(content_of(path));
-    if (text.empty()) text = fmt::format(R"({{"format": "{}", "version": {}}})", format_name, coverage_version);
+    if (text.empty())
+        text = fmt::format(R"({{"format": "{}", "version": {}}})", format_name, coverage_version);
     std::set<std::string> units = TRY(survey(path, text));
     if (!text.ends_with('\n')) text += '\n';
     for (Result<Recording>& result : recordings) {
         const Recording recording = TRY(std::move(result));
         if (!recording.tests.empty() && units.insert(recording.unit).second) {
-            text += fmt::format("{{\"unit\": \"{}\", \"branches\": [{}]}}\n", recording.unit, recording.branches);
+            text +=
+                fmt::format("{{\"unit\": \"{}\", \"branches\": [{}]}}\n", recording.unit, recording.branches);
         }
         text += recording.tests;
     }

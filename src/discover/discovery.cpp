@@ -14,6 +14,7 @@ namespace assay {
 namespace {
 
 constexpr Seconds between_saves{50};
+constexpr unsigned most_later_rounds = 4;
 
 /// One search of one function.
 struct Task {
@@ -25,7 +26,8 @@ struct Task {
 
 class Discovery {
 public:
-    Discovery(std::vector<SourceWork>& plan, const DiscoveryOptions& options, const std::function<void(const DiscoveryProgress&)>& show)
+    Discovery(std::vector<SourceWork>& plan, const DiscoveryOptions& options,
+              const std::function<void(const DiscoveryProgress&)>& show)
         : plan_(plan), options_(options), show_(show) {}
 
     Result<> run() {
@@ -35,24 +37,29 @@ public:
         if (interrupted()) return {};
         start_ = last_save_ = Clock::now();
         search_all(first_tasks());
-        for (SourceWork& source : plan_) select_rows(source);
-        search_all(second_tasks());
+        for (unsigned round = 0; round < most_later_rounds && !interrupted(); ++round)
+            search_all(later_tasks(round == 0));
         save_all();
         return outcome_;
     }
 
 private:
     Result<> build() {
-        constexpr std::array variants = {Variant::Sanitized, Variant::Probed, Variant::Optimised, Variant::AsGiven, Variant::Unoptimised};
+        constexpr std::array variants = {Variant::Sanitized, Variant::Probed, Variant::Optimised,
+                                         Variant::AsGiven, Variant::Unoptimised};
         std::vector<Workshop*> workshops;
         for (const SourceWork& source : plan_) {
-            if (std::ranges::any_of(source.functions, &FunctionWork::is_searched)) workshops.push_back(source.workshop);
+            if (std::ranges::any_of(source.functions, &FunctionWork::is_searched))
+                workshops.push_back(source.workshop);
         }
-        const auto library = [&](std::size_t index) -> auto& { return workshops[index / variants.size()]->library(variants.at(index % variants.size())); };
+        const auto library = [&](std::size_t index) -> auto& {
+            return workshops[index / variants.size()]->library(variants.at(index % variants.size()));
+        };
         in_parallel(workshops.size() * variants.size(), options_.jobs, [&](std::size_t index) {
             if (!interrupted()) library(index);
         });
-        for (std::size_t index = 0; index < workshops.size() * variants.size() && !interrupted(); ++index) TRY(library(index));
+        for (std::size_t index = 0; index < workshops.size() * variants.size() && !interrupted(); ++index)
+            TRY(library(index));
         return {};
     }
 
@@ -63,7 +70,10 @@ private:
             select_rows(source);
             for (FunctionWork& function : source.functions) {
                 std::set<Goal> open = function.wanted;
-                std::erase_if(open, [&](Goal goal) { return source.unit().site_of(goal).function != function.index && source.covered.contains(goal); });
+                std::erase_if(open, [&](Goal goal) {
+                    return source.unit().site_of(goal).function != function.index &&
+                           source.covered.contains(goal);
+                });
                 for (const TracedRow& row : function.old_rows) {
                     for (const Goal goal : row.goals) open.erase(goal);
                 }
@@ -73,10 +83,12 @@ private:
         return tasks;
     }
 
-    /// Those that ran out of time, and callers of open branches: they may build the state that a direct call lacked.
-    std::vector<Task> second_tasks() {
+    /// Those that ran out of their share of the time, and once the public callers of open branches: they may
+    /// build the state that a direct call lacked.
+    std::vector<Task> later_tasks(bool asks_callers) {
         std::vector<Task> tasks;
         for (SourceWork& source : plan_) {
+            select_rows(source);
             const Unit& unit = source.unit();
             for (FunctionWork& function : source.functions) {
                 if (!function.is_searched || function.tries >= options_.most_tries) continue;
@@ -84,9 +96,13 @@ private:
                 Task task{&source, &function, {}, function.is_cut_short ? 1 : 0.25};
                 for (const FunctionWork& callee : source.functions) {
                     if (!reach.functions[callee.index]) continue;
-                    const bool is_left_to_callers = (callee.is_searched || !callee.skip_reason.empty()) && !unit.functions[function.index].is_static;
+                    const bool is_left_to_callers = asks_callers &&
+                                                    (callee.is_searched || !callee.skip_reason.empty()) &&
+                                                    !unit.functions[function.index].is_static;
                     for (const Goal goal : goals_of(unit, callee.index)) {
-                        const bool is_due = function.wanted.contains(goal) ? function.is_cut_short : is_left_to_callers && unit.site_of(goal).is_branch(goal);
+                        const bool is_due = function.wanted.contains(goal)
+                                                ? function.is_cut_short
+                                                : is_left_to_callers && unit.site_of(goal).is_branch(goal);
                         if (is_due && !source.covered.contains(goal)) task.wanted.push_back(goal);
                     }
                 }
@@ -112,7 +128,8 @@ private:
 
     Result<> search(const Task& task, double seconds) {
         FunctionWork& work = *task.function;
-        const Callee callee = TRY(task.source->workshop->callee(Variant::Probed, work.index, work.table.parameters));
+        const Callee callee =
+            TRY(task.source->workshop->callee(Variant::Probed, work.index, work.table.parameters));
         SearchRequest request{.subject = callee.subject,
                               .wanted = task.wanted,
                               .seed = hash_of(work.table.function, options_.seed + work.tries),
@@ -122,10 +139,15 @@ private:
         for (const auto* rows : {&work.old_rows, &work.offered}) {
             for (const TracedRow& row : *rows) request.rows.push_back(row.row.inputs);
         }
-        const FunctionWork before{.offered = work.offered, .findings = work.findings, .tries = work.tries, .search_seconds = work.search_seconds};
+        const FunctionWork before{.offered = work.offered,
+                                  .findings = work.findings,
+                                  .tries = work.tries,
+                                  .search_seconds = work.search_seconds};
         Result<> vetting;
         const auto receive = [&](const SearchReport& report) {
-            Result<Vetted> vetted = report.harvest ? vet(*report.harvest, *task.source->workshop, work, task.wanted, options_.timeout) : Vetted{};
+            Result<Vetted> vetted = report.harvest ? vet(*report.harvest, *task.source->workshop, work,
+                                                         task.wanted, options_.timeout)
+                                                   : Vetted{};
             if (!vetted) vetting = std::unexpected(vetted.error());
             const std::lock_guard lock(guard_);
             if (report.harvest && vetted) record(work, before, *vetted);
@@ -185,7 +207,8 @@ private:
 
 }  // namespace
 
-Result<> discover(std::vector<SourceWork>& plan, const DiscoveryOptions& options, const std::function<void(const DiscoveryProgress&)>& show) {
+Result<> discover(std::vector<SourceWork>& plan, const DiscoveryOptions& options,
+                  const std::function<void(const DiscoveryProgress&)>& show) {
     return Discovery(plan, options, show).run();
 }
 

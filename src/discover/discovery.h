@@ -13,7 +13,8 @@ struct DiscoveryProgress {
     Strings searching;  ///< Empty while the code is being built.
 };
 
-/// Searches the functions of the plan and saves their tables: each minute, and at the end or after an interrupt.
+/// Searches the functions of the plan and saves their tables: each minute, and at the end or after an
+/// interrupt.
 Result<> discover(std::vector<SourceWork>& plan, const DiscoveryOptions& options,
                   const std::function<void(const DiscoveryProgress&)>& show);
 

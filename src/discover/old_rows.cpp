@@ -42,10 +42,13 @@ Result<> study_old_rows(std::vector<SourceWork>& plan, const DiscoveryOptions& o
         for (FunctionWork& function : source.functions) {
             if (function.table.rows.empty()) continue;
             for (const Row& row : function.table.rows) function.old_rows.push_back({row});
-            tables.push_back({&source, &function, std::make_unique<TableGroup>(function.table, function.table.recipe)});
+            tables.push_back(
+                {&source, &function, std::make_unique<TableGroup>(function.table, function.table.recipe)});
         }
         for (const Table& orphan : source.orphans) {
-            tables.push_back({&source, nullptr, std::make_unique<TableGroup>(orphan, Recipe{source.workshop->program().subject().file})});
+            tables.push_back(
+                {&source, nullptr,
+                 std::make_unique<TableGroup>(orphan, Recipe{source.workshop->program().subject().file})});
         }
     }
     std::vector<Group*> groups;
@@ -55,14 +58,16 @@ Result<> study_old_rows(std::vector<SourceWork>& plan, const DiscoveryOptions& o
     std::optional<Diagnostic> error;
     const auto judged = [&](Group& group, std::size_t test, Judgement judgement) {
         if (judgement.verdict == Verdict::Passed) return;
-        const OldTable& old = tables[static_cast<std::size_t>(std::ranges::find(groups, &group) - groups.begin())];
+        const OldTable& old =
+            tables[static_cast<std::size_t>(std::ranges::find(groups, &group) - groups.begin())];
         if (old.function != nullptr) {
             old.function->old_rows[test].is_failing = true;
             old.function->old_rows[test].is_hanging = judgement.verdict == Verdict::Timeout;
         }
         old.source->failures.push_back({group.id(test), std::move(judgement), group.describe(test)});
     };
-    run_groups(groups, {.jobs = options.jobs, .timeout = options.timeout}, {[&](const Diagnostic& cause) { error = cause; }, judged});
+    run_groups(groups, {.jobs = options.jobs, .timeout = options.timeout},
+               {[&](const Diagnostic& cause) { error = cause; }, judged});
     if (error) return std::unexpected(*error);
     if (interrupted()) return {};
 

@@ -19,15 +19,18 @@ Result<Sources> load_all(const std::vector<SourceFile>& files, unsigned jobs) {
 /// The source with its flags, and the sources that its tables link with. They need not be named again.
 Recipe remembered_recipe(const fs::path& source, const Shelf& shelf, const Settings& settings) {
     Recipe recipe = shelf.tables().empty() ? Recipe{{source}} : shelf.tables().begin()->second.recipe;
-    std::erase_if(recipe, [&](const SourceFile& file) { return file.path != source && !path_exists(file.path); });
+    std::erase_if(recipe,
+                  [&](const SourceFile& file) { return file.path != source && !path_exists(file.path); });
     for (SourceFile& file : recipe) file.flags = settings.flags_for(file.path).value_or(file.flags);
     return recipe;
 }
 
-FunctionWork plan_function(const Program& program, std::uint32_t index, Shelf& shelf, const DiscoveryOptions& options) {
+FunctionWork plan_function(const Program& program, std::uint32_t index, Shelf& shelf,
+                           const DiscoveryOptions& options) {
     const Function& function = program.unit().functions[index];
     FunctionWork work{.index = index};
-    const bool is_asked_for = options.functions.empty() ? !(options.is_public_only && function.is_static) : contains(options.functions, function.name);
+    const bool is_asked_for = options.functions.empty() ? !(options.is_public_only && function.is_static)
+                                                        : contains(options.functions, function.name);
     if (!is_asked_for) return work;
     work.skip_reason = program.obstacle(index);
     if (work.skip_reason.empty()) work.skip_reason = input_obstacle(program.unit(), function);
@@ -48,7 +51,8 @@ SourceWork plan_source(Workshop& workshop, Shelf& shelf, const DiscoveryOptions&
     const Program& program = workshop.program();
     SourceWork work{.workshop = &workshop};
     for (std::uint32_t index = 0; index < program.unit().functions.size(); ++index) {
-        if (program.unit().functions[index].is_subject) work.functions.push_back(plan_function(program, index, shelf, options));
+        if (program.unit().functions[index].is_subject)
+            work.functions.push_back(plan_function(program, index, shelf, options));
     }
     // A static function with no table of its own is covered by those of its callers.
     for (FunctionWork& caller : work.functions) {
@@ -56,15 +60,18 @@ SourceWork plan_source(Workshop& workshop, Shelf& shelf, const DiscoveryOptions&
         const Reach reach = program.reach(caller.index);
         for (const FunctionWork& callee : work.functions) {
             const Function& function = program.unit().functions[callee.index];
-            const bool has_table = callee.is_searched || (!options.is_public_only && shelf.tables().contains(function.name));
-            if (&callee != &caller && (!reach.functions[callee.index] || !function.is_static || has_table)) continue;
+            const bool has_table =
+                callee.is_searched || (!options.is_public_only && shelf.tables().contains(function.name));
+            if (&callee != &caller && (!reach.functions[callee.index] || !function.is_static || has_table))
+                continue;
             for (const Goal goal : goals_of(program.unit(), callee.index)) caller.wanted.insert(goal);
         }
     }
     // A table whose function is gone has no work, and is only reported.
     for (const auto& [name, table] : shelf.tables()) {
         const std::optional<std::uint32_t> index = program.subject().unit().find_function(name);
-        if (options.functions.empty() && (!index || !program.unit().functions[*index].is_subject)) work.orphans.push_back(table);
+        if (options.functions.empty() && (!index || !program.unit().functions[*index].is_subject))
+            work.orphans.push_back(table);
     }
     return work;
 }
@@ -72,10 +79,12 @@ SourceWork plan_source(Workshop& workshop, Shelf& shelf, const DiscoveryOptions&
 Result<> check_names(const std::vector<SourceWork>& plan, const Strings& asked_for) {
     Strings known;
     for (const SourceWork& source : plan) {
-        for (const FunctionWork& function : source.functions) known.push_back(source.unit().functions[function.index].name);
+        for (const FunctionWork& function : source.functions)
+            known.push_back(source.unit().functions[function.index].name);
     }
     for (const std::string& name : asked_for) {
-        if (!contains(known, name)) return fail("no source defines a function " + name + suggestion(name, known));
+        if (!contains(known, name))
+            return fail("no source defines a function " + name + suggestion(name, known));
     }
     return {};
 }
@@ -86,7 +95,8 @@ std::vector<Goal> goals_of(const Unit& unit, std::uint32_t function) {
     std::vector<Goal> goals;
     for (const Site& site : unit.sites) {
         if (site.function != function || site.kind == SiteKind::Step) continue;
-        for (Goal outcome = 0; outcome < site.goal_count(); ++outcome) goals.push_back(site.first_goal + outcome);
+        for (Goal outcome = 0; outcome < site.goal_count(); ++outcome)
+            goals.push_back(site.first_goal + outcome);
     }
     return goals;
 }
@@ -99,7 +109,8 @@ Result<std::vector<SourceWork>> plan_discovery(const DiscoveryOptions& options, 
     for (const fs::path& given : options.sources) {
         const fs::path source = resolved(given);
         if (std::ranges::find(files, source, &SourceFile::path) != files.end()) continue;
-        if (is_among(source.extension().native(), ".cpp .cc .cxx .hpp .C")) return fail("discovery reads C, and this is C++", {source});
+        if (is_among(source.extension().native(), ".cpp .cc .cxx .hpp .C"))
+            return fail("discovery reads C, and this is C++", {source});
         shelves.push_back(TRY(Shelf::open(resolved(options.folder), source, taken)));
         const Recipe recipe = remembered_recipe(source, shelves.back(), settings);
         files.push_back(recipe.front());

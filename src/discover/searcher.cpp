@@ -8,7 +8,8 @@
 
 namespace assay {
 
-Result<std::string> run_search(Command worker, SearchRequest request, const std::function<void(const SearchReport&)>& receive) {
+Result<std::string> run_search(Command worker, SearchRequest request,
+                               const std::function<void(const SearchReport&)>& receive) {
     constexpr unsigned most_workers = 4;
     constexpr Seconds longest_silence{120};
     worker.arguments.emplace_back(search_job);
@@ -29,7 +30,9 @@ Result<std::string> run_search(Command worker, SearchRequest request, const std:
         }
         if (last.state != SearchState::Running) return "";
         if (!status) return "the search stopped answering";
-        if (status->signal == 0) return "the code could not be loaded: " + std::string(trimmed(link.log().substr(0, link.log().find('\n'))));
+        if (status->signal == 0)
+            return "the code could not be loaded: " +
+                   std::string(trimmed(link.log().substr(0, link.log().find('\n'))));
         failure = "the code damaged the process that searched it";
         // The same tries would do the same damage, and fewer are less likely to.
         ++request.seed;

@@ -19,14 +19,16 @@ public:
             std::ranges::copy_if(row.shown, std::back_inserter(gained), [&](Goal goal) {
                 return work_.wanted.contains(goal) && counts_[goal] == 0 && is_open(goal);
             });
-            const auto has_same_inputs = [&](const TracedRow* other) { return other->row.inputs == row.row.inputs; };
+            const auto has_same_inputs = [&](const TracedRow* other) {
+                return other->row.inputs == row.row.inputs;
+            };
             if (gained.empty() || std::ranges::any_of(rows_, has_same_inputs)) continue;
             needed_.insert(gained.begin(), gained.end());
             take(row);
         }
     }
 
-    void collect(std::vector<Goal> TracedRow::*which, std::set<Goal>& goals) const {
+    void collect(std::vector<Goal> TracedRow::* which, std::set<Goal>& goals) const {
         for (const TracedRow* row : rows_) goals.insert((row->*which).begin(), (row->*which).end());
     }
 
@@ -36,11 +38,16 @@ public:
             if (unique_goals(*row).empty()) drop(*row);
         }
         for (const TracedRow& old : work_.old_rows) {
-            if (is_replaceable(old) && std::ranges::any_of(rows_, [&](const TracedRow* row) { return is_new(*row) && outdoes(*row, old); })) drop(old);
+            if (is_replaceable(old) && std::ranges::any_of(rows_, [&](const TracedRow* row) {
+                    return is_new(*row) && outdoes(*row, old);
+                }))
+                drop(old);
         }
         // New rows follow the order of the source.
-        const auto first_new = std::ranges::find_if(rows_, [&](const TracedRow* row) { return is_new(*row); });
-        std::ranges::stable_sort(first_new, rows_.end(), {}, [&](const TracedRow* row) { return purpose_of(*row); });
+        const auto first_new =
+            std::ranges::find_if(rows_, [&](const TracedRow* row) { return is_new(*row); });
+        std::ranges::stable_sort(first_new, rows_.end(), {},
+                                 [&](const TracedRow* row) { return purpose_of(*row); });
         work_.table.rows.clear();
         work_.added_rows = 0;
         for (const TracedRow* row : rows_) {
@@ -68,7 +75,8 @@ private:
 
     /// What a person wrote, checked or has yet to look at stays.
     static bool is_replaceable(const TracedRow& old) {
-        return !old.row.is_validated && !old.is_failing && !old.row.purpose.empty() && old.row.note.empty() && !old.goals.empty();
+        return !old.row.is_validated && !old.is_failing && !old.row.purpose.empty() && old.row.note.empty() &&
+               !old.goals.empty();
     }
 
     /// It reaches all that the other does and more, and is no harder to read.
@@ -79,7 +87,8 @@ private:
 
     std::vector<Goal> unique_goals(const TracedRow& row) const {
         std::vector<Goal> goals;
-        std::ranges::copy_if(row.shown, std::back_inserter(goals), [&](Goal goal) { return needed_.contains(goal) && counts_.at(goal) == 1; });
+        std::ranges::copy_if(row.shown, std::back_inserter(goals),
+                             [&](Goal goal) { return needed_.contains(goal) && counts_.at(goal) == 1; });
         return goals;
     }
 
@@ -89,7 +98,8 @@ private:
         const auto rank = [&](Goal goal) {
             const Site& site = unit_.site_of(goal);
             const bool ends_loop = site.kind == SiteKind::Loop && goal == site.first_goal;
-            return std::tuple(site.is_branch(goal), site.function == work_.index, !ends_loop, site.kind != SiteKind::Entry);
+            return std::tuple(site.is_branch(goal), site.function == work_.index, !ends_loop,
+                              site.kind != SiteKind::Entry);
         };
         return *std::ranges::max_element(goals.rbegin(), goals.rend(), {}, rank);
     }

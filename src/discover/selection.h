@@ -4,7 +4,8 @@
 
 namespace assay {
 
-/// Makes each table of the source its old rows, and as few of the offered ones as reach the rest of its goals.
+/// Makes each table of the source its old rows, and as few of the offered ones as reach the rest of its
+/// goals.
 void select_rows(SourceWork& source);
 
 }  // namespace assay

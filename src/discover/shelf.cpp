@@ -16,7 +16,9 @@ Result<Shelf> Shelf::open(const fs::path& root, const fs::path& source, std::set
     const std::vector<fs::path> folders = entries_of(root);
     for (unsigned attempt = 1;; ++attempt) {
         std::string name = source.filename();
-        if (attempt > 1) name = source.parent_path().filename().string() + "-" + name + (attempt > 2 ? "-" + std::to_string(attempt) : "");
+        if (attempt > 1)
+            name = source.parent_path().filename().string() + "-" + name +
+                   (attempt > 2 ? "-" + std::to_string(attempt) : "");
         Shelf shelf;
         shelf.folder_ = root / name;
         bool is_free = !taken.contains(lower_case(name));
@@ -26,7 +28,9 @@ Result<Shelf> Shelf::open(const fs::path& root, const fs::path& source, std::set
             shelf.file_names_.insert(lower_case(path.filename().native()));
             if (table.recipe.front().path == source) shelf.tables_.emplace(table.function, std::move(table));
         }
-        const auto differs_in_case = [&](const fs::path& other) { return other.filename() != name && lower_case(other.filename().native()) == lower_case(name); };
+        const auto differs_in_case = [&](const fs::path& other) {
+            return other.filename() != name && lower_case(other.filename().native()) == lower_case(name);
+        };
         is_free = is_free && shelf.file_names_.empty() && std::ranges::none_of(folders, differs_in_case);
         if (!is_free && shelf.tables_.empty()) continue;
         taken.insert(lower_case(name));
@@ -37,8 +41,10 @@ Result<Shelf> Shelf::open(const fs::path& root, const fs::path& source, std::set
 Table Shelf::table_for(const std::string& function) {
     if (const auto found = tables_.find(function); found != tables_.end()) return found->second;
     for (unsigned attempt = 1;; ++attempt) {
-        const std::string name = function + (attempt > 1 ? "-" + std::to_string(attempt) : "") + std::string(table_extension);
-        if (file_names_.insert(lower_case(name)).second) return {.path = folder_ / name, .function = function};
+        const std::string name =
+            function + (attempt > 1 ? "-" + std::to_string(attempt) : "") + std::string(table_extension);
+        if (file_names_.insert(lower_case(name)).second)
+            return {.path = folder_ / name, .function = function};
     }
 }
 

@@ -33,7 +33,8 @@ private:
         std::vector<std::string_view> inputs;
         inputs.reserve(candidates.size());
         for (const Candidate& candidate : candidates) inputs.emplace_back(candidate.inputs);
-        const std::vector<Admission> admissions = TRY(admit(workshop_, work_.index, work_.table.parameters, inputs, timeout_));
+        const std::vector<Admission> admissions =
+            TRY(admit(workshop_, work_.index, work_.table.parameters, inputs, timeout_));
         for (std::size_t index = 0; index < candidates.size(); ++index) {
             const Admission& admission = admissions[index];
             const Candidate& candidate = candidates[index];
@@ -42,11 +43,16 @@ private:
             } else if (admission.objection == Objection::Varies) {
                 vetted_.notes.insert("gives outputs that vary from run to run");
             } else if (admission.objection == Objection::BuildsDisagree && are_shrunk) {
-                vetted_.findings.push_back({unit_.functions[work_.index].place, admission.reasons.front(), call_text(candidate.inputs)});
-            } else if (admission.objection == Objection::DidNotComplete && admission.observation.ending == Ending::Invalid) {
-                return std::unexpected(Diagnostic{.message = admission.observation.detail, .place = unit_.functions[work_.index].place, .cause = Cause::Build});
+                vetted_.findings.push_back({unit_.functions[work_.index].place, admission.reasons.front(),
+                                            call_text(candidate.inputs)});
+            } else if (admission.objection == Objection::DidNotComplete &&
+                       admission.observation.ending == Ending::Invalid) {
+                return std::unexpected(Diagnostic{.message = admission.observation.detail,
+                                                  .place = unit_.functions[work_.index].place,
+                                                  .cause = Cause::Build});
             } else if (admission.objection == Objection::DidNotComplete) {
-                file(candidate.inputs, admission.observation, admission.library->place_of(admission.observation));
+                file(candidate.inputs, admission.observation,
+                     admission.library->place_of(admission.observation));
             }
         }
         return {};
@@ -57,7 +63,8 @@ private:
             vetted_.notes.insert("gives more than 64 KiB of outputs");
             return;
         }
-        vetted_.rows.push_back({{.inputs = candidate.inputs, .outputs = std::move(outputs)}, candidate.goals, candidate.shown});
+        vetted_.rows.push_back(
+            {{.inputs = candidate.inputs, .outputs = std::move(outputs)}, candidate.goals, candidate.shown});
         for (const Goal goal : candidate.goals) open_.erase(goal);
     }
 
@@ -68,14 +75,16 @@ private:
             if (observation.ending == Ending::Crashed) {
                 crashes.emplace_back(inputs);
             } else {
-                file(inputs, observation, observation.goals.empty() ? Place{} : unit_.site_of(observation.goals.front()).place);
+                file(inputs, observation,
+                     observation.goals.empty() ? Place{} : unit_.site_of(observation.goals.front()).place);
             }
         }
         if (crashes.empty()) return {};
         const Callee callee = TRY(workshop_.callee(Variant::Sanitized, work_.index, work_.table.parameters));
         const std::vector<Observation> observations = callee.call(crashes, timeout_);
         for (std::size_t index = 0; index < crashes.size(); ++index) {
-            if (observations[index].ending == Ending::Crashed) file(crashes[index], observations[index], callee.library.place_of(observations[index]));
+            if (observations[index].ending == Ending::Crashed)
+                file(crashes[index], observations[index], callee.library.place_of(observations[index]));
         }
         return {};
     }
@@ -89,7 +98,9 @@ private:
         vetted_.findings.push_back({{known.file, known.line}, observation.detail, call_text(inputs)});
     }
 
-    std::string call_text(std::string_view inputs) const { return display_call(work_.table.function, parse_value(inputs).value_or(Value{})); }
+    std::string call_text(std::string_view inputs) const {
+        return display_call(work_.table.function, parse_value(inputs).value_or(Value{}));
+    }
 
     Workshop& workshop_;
     const Unit& unit_;
@@ -101,7 +112,8 @@ private:
 
 }  // namespace
 
-Result<Vetted> vet(const Harvest& harvest, Workshop& workshop, const FunctionWork& function, const std::vector<Goal>& wanted, Seconds timeout) {
+Result<Vetted> vet(const Harvest& harvest, Workshop& workshop, const FunctionWork& function,
+                   const std::vector<Goal>& wanted, Seconds timeout) {
     return Vetting(workshop, function, timeout).run(harvest, wanted);
 }
 

@@ -12,6 +12,7 @@ struct Vetted {
     std::set<std::string> notes;
 };
 
-Result<Vetted> vet(const Harvest& harvest, Workshop& workshop, const FunctionWork& function, const std::vector<Goal>& wanted, Seconds timeout);
+Result<Vetted> vet(const Harvest& harvest, Workshop& workshop, const FunctionWork& function,
+                   const std::vector<Goal>& wanted, Seconds timeout);
 
 }  // namespace assay

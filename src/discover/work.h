@@ -63,8 +63,8 @@ struct FunctionWork {
 struct SourceWork {
     Workshop* workshop = nullptr;
     std::vector<FunctionWork> functions;
-    std::set<Goal> covered;  ///< By the rows of all its tables.
-    std::vector<Table> orphans;  ///< Tables of functions that the source no longer has.
+    std::set<Goal> covered;         ///< By the rows of all its tables.
+    std::vector<Table> orphans;     ///< Tables of functions that the source no longer has.
     std::vector<Outcome> failures;  ///< Of the rows that it had before.
 
     const Unit& unit() const { return workshop->program().unit(); }

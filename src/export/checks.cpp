@@ -23,19 +23,25 @@ void add_span(Spans& spans, std::size_t start, std::size_t end) {
 }
 
 /// The bytes that hold values, which padding does not.
-void add_value_spans(const Types& types, const Type& type, std::size_t start, std::size_t count, Spans& spans) {
-    if (type.kind == TypeKind::Array) return add_value_spans(types, types[type.element], start, count * type.count, spans);
-    if (type.kind != TypeKind::Record && type.stride() != 0) add_span(spans, start, start + (count * type.stride()));
+void add_value_spans(const Types& types, const Type& type, std::size_t start, std::size_t count,
+                     Spans& spans) {
+    if (type.kind == TypeKind::Array)
+        return add_value_spans(types, types[type.element], start, count * type.count, spans);
+    if (type.kind != TypeKind::Record && type.stride() != 0)
+        add_span(spans, start, start + (count * type.stride()));
     for (std::size_t index = 0; index < count && !type.fields.empty(); ++index) {
         for (const Member& field : type.fields) {
             const std::size_t bit = (8 * (start + (index * type.size))) + field.bit_offset;
-            field.bit_width != 0 ? add_span(spans, bit / 8, (bit + field.bit_width + 7) / 8) : add_value_spans(types, types[field.type], bit / 8, 1, spans);
+            field.bit_width != 0 ? add_span(spans, bit / 8, (bit + field.bit_width + 7) / 8)
+                                 : add_value_spans(types, types[field.type], bit / 8, 1, spans);
         }
     }
 }
 
 bool is_identifier(std::string_view name) {
-    return !name.empty() && std::ranges::all_of(name, [](unsigned char letter) { return std::isalnum(letter) != 0 || letter == '_' || letter > 127; });
+    return !name.empty() && std::ranges::all_of(name, [](unsigned char letter) {
+        return std::isalnum(letter) != 0 || letter == '_' || letter > 127;
+    });
 }
 
 }  // namespace
@@ -51,7 +57,8 @@ std::string block_variable(std::size_t block) {
 CheckWriter::CheckWriter(const Types& types, const std::vector<InputBlock>& blocks, std::string file_name)
     : types_(types), file_name_(std::move(file_name)) {
     for (std::size_t index = 0; index < blocks.size(); ++index) {
-        targets_[blocks[index].path] = {block_variable(index), types[types[blocks[index].pointer].element].stride()};
+        targets_[blocks[index].path] = {block_variable(index),
+                                        types[types[blocks[index].pointer].element].stride()};
     }
 }
 
@@ -68,18 +75,21 @@ std::string CheckWriter::check_unchanged(const std::string& address, TypeId elem
     const std::string copy = fmt::format("assay_before_{}", ++copies_);
     for (const auto& [start, end] : spans) {
         const std::string offset = start != 0 ? fmt::format(" + {}", start) : "";
-        require(fmt::format("assay_holds({0}{1}{2}, {3}{2}, {4}, 0)", start != 0 ? "(char *)" : "", address, offset, copy, end - start));
+        require(fmt::format("assay_holds({0}{1}{2}, {3}{2}, {4}, 0)", start != 0 ? "(char *)" : "", address,
+                            offset, copy, end - start));
     }
     return fmt::format("    char *{0} = assay_block({2}, {1}, {2});\n", copy, address, spans.back().second);
 }
 
-Result<> CheckWriter::check(TypeId id, const std::string& expression, const Value& expected, const std::string& path) {
+Result<> CheckWriter::check(TypeId id, const std::string& expression, const Value& expected,
+                            const std::string& path) {
     const Type& type = types_[id];
     if (expected.find(mark::any) != nullptr) return {};
     if (type.is_number()) return check_number(type, expression, expected);
     if (type.kind == TypeKind::Pointer) return check_pointer(type, expression, expected, path);
     if (type.kind == TypeKind::Array) return check_elements(type, expression, expected, path);
-    if (!expected.is(ValueKind::Record) || expected.items.size() != type.fields.size()) return misfit(expected, type);
+    if (!expected.is(ValueKind::Record) || expected.items.size() != type.fields.size())
+        return misfit(expected, type);
     for (const Member& field : type.fields) {
         const Value* part = expected.find(field.name);
         if (part == nullptr) return misfit(expected, type);
@@ -94,24 +104,35 @@ Result<> CheckWriter::check_number(const Type& type, const std::string& expressi
         return {};
     }
     const std::string number = c_number(type, TRY(typed_number(type, 0, expected)));
-    require(type.kind == TypeKind::Real ? fmt::format("assay_same_real({}, {})", expression, number) : expression + " == " + number);
+    require(type.kind == TypeKind::Real ? fmt::format("assay_same_real({}, {})", expression, number)
+                                        : expression + " == " + number);
     return {};
 }
 
-Result<> CheckWriter::check_pointer(const Type& type, const std::string& expression, const Value& expected, const std::string& path) {
+Result<> CheckWriter::check_pointer(const Type& type, const std::string& expression, const Value& expected,
+                                    const std::string& path) {
     if (expected.is(ValueKind::Null)) {
         require(expression + " == 0");
     } else if (const Value* function = expected.find(mark::function)) {
         if (!is_identifier(function->bytes)) return misfit(expected, type);
         require(fmt::format("(void (*)(void)){} == (void (*)(void)){}", expression, function->bytes));
-    } else if (const Value* block = expected.find(mark::into); block != nullptr && targets_.contains(block->bytes)) {
-        const auto number = [&](std::string_view key) { return expected.find(key) != nullptr ? expected.find(key)->integer : 0; };
+    } else if (const Value* block = expected.find(mark::into);
+               block != nullptr && targets_.contains(block->bytes)) {
+        const auto number = [&](std::string_view key) {
+            return expected.find(key) != nullptr ? expected.find(key)->integer : 0;
+        };
         const Target& target = targets_.at(block->bytes);
-        require(fmt::format("(const char *){} == (const char *){} + {}", expression, target.expression, (number(mark::at) * target.stride) + number(mark::byte)));
-    } else if (expected.is_block() || (expected.is(ValueKind::Record) && (expected.names.empty() || !expected.names.front().starts_with('$')))) {
+        require(fmt::format("(const char *){} == (const char *){} + {}", expression, target.expression,
+                            (number(mark::at) * target.stride) + number(mark::byte)));
+    } else if (expected.is_block() ||
+               (expected.is(ValueKind::Record) &&
+                (expected.names.empty() || !expected.names.front().starts_with('$')))) {
         targets_.try_emplace(path, expression);
-        if (!expected.is(ValueKind::Bytes) && !expression.contains("assay_block_")) require(expression + " != 0");
-        return check_elements(type, expression, expected.is_block() ? expected : Value{.kind = ValueKind::List, .items = {expected}}, path);
+        if (!expected.is(ValueKind::Bytes) && !expression.contains("assay_block_"))
+            require(expression + " != 0");
+        return check_elements(
+            type, expression,
+            expected.is_block() ? expected : Value{.kind = ValueKind::List, .items = {expected}}, path);
     } else if (!expected.is(ValueKind::Record)) {
         return misfit(expected, type);
     } else if (expected.find(mark::freed) == nullptr) {
@@ -120,23 +141,30 @@ Result<> CheckWriter::check_pointer(const Type& type, const std::string& express
     return {};
 }
 
-Result<> CheckWriter::check_elements(const Type& type, const std::string& expression, const Value& expected, const std::string& path) {
+Result<> CheckWriter::check_elements(const Type& type, const std::string& expression, const Value& expected,
+                                     const std::string& path) {
     const Type& element = types_[type.element];
     const bool is_array = type.kind == TypeKind::Array;
-    if (!expected.is_block() || (is_array && std::max(expected.bytes.size(), expected.items.size()) > type.count)) return misfit(expected, type);
+    if (!expected.is_block() ||
+        (is_array && std::max(expected.bytes.size(), expected.items.size()) > type.count))
+        return misfit(expected, type);
     if (expected.is(ValueKind::Bytes)) {
         if (depends_on_compilation(expected.bytes, file_name_)) return {};
-        require(fmt::format("assay_holds({}, {}, {}, {})", expression, c_literal(expected.bytes), expected.bytes.size(),
+        require(fmt::format("assay_holds({}, {}, {}, {})", expression, c_literal(expected.bytes),
+                            expected.bytes.size(),
                             is_array ? type.count - expected.bytes.size() : expected.padding));
         return {};
     }
     const std::size_t count = expected.items.size();
     for (std::size_t index = 0; index < count; ++index) {
-        const std::string part = type.is_complex ? (index == 0 ? "__real__ " : "__imag__ ") + expression : fmt::format("{}[{}]", expression, index);
-        TRY(check(type.element, part, expected.items[index], element_path(path, element, index, is_array ? 0 : count)));
+        const std::string part = type.is_complex ? (index == 0 ? "__real__ " : "__imag__ ") + expression
+                                                 : fmt::format("{}[{}]", expression, index);
+        TRY(check(type.element, part, expected.items[index],
+                  element_path(path, element, index, is_array ? 0 : count)));
     }
     if (is_array && count < type.count && !type.is_complex) {
-        require(fmt::format("assay_holds(&{}[{}], \"\", 0, {})", expression, count, (type.count - count) * element.size));
+        require(fmt::format("assay_holds(&{}[{}], \"\", 0, {})", expression, count,
+                            (type.count - count) * element.size));
     }
     return {};
 }

@@ -28,8 +28,10 @@ public:
 
 private:
     Result<> check_number(const Type& type, const std::string& expression, const Value& expected);
-    Result<> check_pointer(const Type& type, const std::string& expression, const Value& expected, const std::string& path);
-    Result<> check_elements(const Type& type, const std::string& expression, const Value& expected, const std::string& path);
+    Result<> check_pointer(const Type& type, const std::string& expression, const Value& expected,
+                           const std::string& path);
+    Result<> check_elements(const Type& type, const std::string& expression, const Value& expected,
+                            const std::string& path);
 
     struct Target {
         std::string expression;

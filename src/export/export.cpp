@@ -17,7 +17,8 @@ namespace {
 Strings private_names(const Source& source) {
     Strings names;
     for (const Function& function : source.unit().functions) {
-        if ((function.is_static && function.place.file == source.file.path) || function.name == "main") names.push_back(function.name);
+        if ((function.is_static && function.place.file == source.file.path) || function.name == "main")
+            names.push_back(function.name);
     }
     for (const Global& global : source.unit().globals) {
         if (global.is_static) names.push_back(global.member.name);
@@ -28,17 +29,24 @@ Strings private_names(const Source& source) {
 Result<std::string> includes_for(const Program& program, const fs::path& folder) {
     std::string text;
     for (const auto& [symbol, treatment] : program.outside()) {
-        if (treatment == Treatment::Unresolved) text += fmt::format("__asm__(\".weak {}\"); /* No row reaches it. */\n", symbol);
+        if (treatment == Treatment::Unresolved)
+            text += fmt::format("__asm__(\".weak {}\"); /* No row reaches it. */\n", symbol);
     }
     std::set<std::string> taken = {"main"};
     for (std::size_t index = 0; index < program.sources().size(); ++index) {
         const Source& source = *program.sources()[index];
         const std::string path = portable_path(source.file.path, folder);
-        if (path.find_first_of("\"\n") != std::string::npos) return fail("C cannot include a file with a quote or a line break in its path", {source.file.path});
+        if (path.find_first_of("\"\n") != std::string::npos)
+            return fail("C cannot include a file with a quote or a line break in its path",
+                        {source.file.path});
         Strings renamed = private_names(source);
         std::erase_if(renamed, [&](const std::string& name) { return taken.insert(name).second; });
-        for (const std::string& name : renamed) text += fmt::format("#define {0} assay_{1}_{0}\n", name, index);
-        if (contains(renamed, "main")) text += "#pragma GCC diagnostic ignored \"-Wmissing-prototypes\"\n#pragma GCC diagnostic ignored \"-Wreturn-type\"\n";
+        for (const std::string& name : renamed)
+            text += fmt::format("#define {0} assay_{1}_{0}\n", name, index);
+        if (contains(renamed, "main"))
+            text +=
+                "#pragma GCC diagnostic ignored \"-Wmissing-prototypes\"\n#pragma GCC diagnostic ignored "
+                "\"-Wreturn-type\"\n";
         text += fmt::format("#include \"{}\"\n", path);
         for (const std::string& name : renamed) text += fmt::format("#undef {}\n", name);
         text += inline_definitions(source.unit()).substr(1);
@@ -58,20 +66,24 @@ Result<std::string> program_text(const std::vector<TableGroup*>& groups, const f
         }
     }
     std::string command = "cc " + shell_word(path.filename().native());
-    for (const std::string& flag : with_relative_paths(program.subject().file.flags, path.parent_path())) command += " " + shell_word(flag);
-    return fill_template(runtime::exported_test_c_in, {{"COMMAND", c_comment_text(command + " -lm && ./a.out")},
-                                                       {"INCLUDES", TRY(includes_for(program, path.parent_path()))},
-                                                       {"ROWS", rows},
-                                                       {"INDEX", index}});
+    for (const std::string& flag : with_relative_paths(program.subject().file.flags, path.parent_path()))
+        command += " " + shell_word(flag);
+    return fill_template(runtime::exported_test_c_in,
+                         {{"COMMAND", c_comment_text(command + " -lm && ./a.out")},
+                          {"INCLUDES", TRY(includes_for(program, path.parent_path()))},
+                          {"ROWS", rows},
+                          {"INDEX", index}});
 }
 
 }  // namespace
 
-Result<std::vector<ExportedFile>> export_tables(const std::vector<TableGroup*>& groups, const fs::path& folder) {
+Result<std::vector<ExportedFile>> export_tables(const std::vector<TableGroup*>& groups,
+                                                const fs::path& folder) {
     std::map<Recipe, std::vector<TableGroup*>> by_recipe;
     for (TableGroup* group : groups) {
         TRY(group->resolve());
-        if (const auto obstacle = group->judge_unrunnable(0)) return fail(obstacle->reasons.front(), {group->table().path});
+        if (const auto obstacle = group->judge_unrunnable(0))
+            return fail(obstacle->reasons.front(), {group->table().path});
         by_recipe[group->recipe()].push_back(group);
     }
     std::vector<ExportedFile> files;
@@ -80,16 +92,20 @@ Result<std::vector<ExportedFile>> export_tables(const std::vector<TableGroup*>& 
     for (const auto& [recipe, tables] : by_recipe) {
         const std::string stem = recipe.front().path.stem();
         std::string name = stem;
-        for (unsigned count = 2; !names.insert(lower_case(name)).second; ++count) name = fmt::format("{}_{}", stem, count);
+        for (unsigned count = 2; !names.insert(lower_case(name)).second; ++count)
+            name = fmt::format("{}_{}", stem, count);
         ExportedFile& file = files.emplace_back(ExportedFile{resolved(folder) / (name + "_test.c")});
-        const std::string_view heading = runtime::exported_test_c_in.substr(0, runtime::exported_test_c_in.find('.'));
+        const std::string_view heading =
+            runtime::exported_test_c_in.substr(0, runtime::exported_test_c_in.find('.'));
         if (path_exists(file.path) && !TRY(read_text_file(file.path)).starts_with(heading)) {
-            return fail("Assay did not write this file, and will not replace it; export to another folder", {file.path});
+            return fail("Assay did not write this file, and will not replace it; export to another folder",
+                        {file.path});
         }
         for (const TableGroup* table : tables) file.rows += table->size();
         texts.push_back(TRY(program_text(tables, file.path)));
     }
-    for (std::size_t index = 0; index < files.size(); ++index) TRY(replace_file(files[index].path, texts[index]));
+    for (std::size_t index = 0; index < files.size(); ++index)
+        TRY(replace_file(files[index].path, texts[index]));
     return files;
 }
 

@@ -12,6 +12,7 @@ struct ExportedFile {
 };
 
 /// Writes one standalone test program for each source. If any row cannot be exported, none is written.
-Result<std::vector<ExportedFile>> export_tables(const std::vector<TableGroup*>& groups, const fs::path& folder);
+Result<std::vector<ExportedFile>> export_tables(const std::vector<TableGroup*>& groups,
+                                                const fs::path& folder);
 
 }  // namespace assay

@@ -37,16 +37,21 @@ public:
         }
         TRY(write_checks(error_number));
         const bool has_result = types_[function_.result].kind != TypeKind::Void;
-        return fmt::format("{0}{1}    __typeof__({2}) *volatile assay_function = {2};\n    *assay_errno() = {3};\n    {4}assay_function({5});\n{6}{7}",
-                           allocations_, preparations_, function_.name, error_number, has_result ? "__auto_type assay_result = " : "",
-                           join(arguments, ", "), checks_.text(),
-                           has_result && !types_[function_.result].is_number() ? "    assay_block(sizeof assay_result, &assay_result, sizeof assay_result);\n" : "");
+        return fmt::format(
+            "{0}{1}    __typeof__({2}) *volatile assay_function = {2};\n    *assay_errno() = {3};\n    "
+            "{4}assay_function({5});\n{6}{7}",
+            allocations_, preparations_, function_.name, error_number,
+            has_result ? "__auto_type assay_result = " : "", join(arguments, ", "), checks_.text(),
+            has_result && !types_[function_.result].is_number()
+                ? "    assay_block(sizeof assay_result, &assay_result, sizeof assay_result);\n"
+                : "");
     }
 
 private:
     /// The name of the type of `object`, an expression that is never evaluated.
     static std::string type_name(const Type& type, const std::string& object) {
-        return type.spelling.find_first_of("{([") == std::string::npos ? type.spelling : "__typeof__(" + object + ")";
+        return type.spelling.find_first_of("{([") == std::string::npos ? type.spelling
+                                                                       : "__typeof__(" + object + ")";
     }
 
     std::string argument(TypeId id, const Value& value) {
@@ -54,7 +59,8 @@ private:
         const std::string name = declarable_type(type);
         const std::string text = initialiser(id, value, "(*(" + name + " *)0)");
         // A function in the old style converts no argument.
-        const bool needs_no_cast = value.is_block() ? type.kind == TypeKind::Pointer || type.is_complex : type.spelling == "int" || type.kind == TypeKind::Real;
+        const bool needs_no_cast = value.is_block() ? type.kind == TypeKind::Pointer || type.is_complex
+                                                    : type.spelling == "int" || type.kind == TypeKind::Real;
         return needs_no_cast ? text : "(" + name + ")" + text;
     }
 
@@ -62,7 +68,10 @@ private:
         const std::string text = initialiser(global.type, value, global.name);
         const Type& type = types_[global.type];
         preparations_ += (type.kind == TypeKind::Record || type.kind == TypeKind::Array) && !type.is_complex
-                             ? fmt::format("    __builtin_memcpy((void *)&{0}, (const void *)&(__typeof__({0})){1}, sizeof {0});\n", global.name, text)
+                             ? fmt::format(
+                                   "    __builtin_memcpy((void *)&{0}, (const void *)&(__typeof__({0})){1}, "
+                                   "sizeof {0});\n",
+                                   global.name, text)
                              : fmt::format("    {} = {};\n", global.name, text);
     }
 
@@ -71,14 +80,16 @@ private:
         if (type.is_number()) return c_number(type, value);
         if (value.is(ValueKind::Null)) return "0";
         if (value.is(ValueKind::Reference)) {
-            return fmt::format("(void *)((char *){} + {})", block_variable(value.block), value.integer * types_[type.element].stride());
+            return fmt::format("(void *)((char *){} + {})", block_variable(value.block),
+                               value.integer * types_[type.element].stride());
         }
         if (type.kind == TypeKind::Pointer) return add_block(type, value, object);
         if (type.kind == TypeKind::Array) return elements(type, value, object);
         Strings fields;
         for (std::size_t index = 0; index < type.fields.size(); ++index) {
             const Member& field = type.fields[index];
-            fields.push_back("." + field.name + " = " + initialiser(field.type, value.items[index], object + "." + field.name));
+            fields.push_back("." + field.name + " = " +
+                             initialiser(field.type, value.items[index], object + "." + field.name));
         }
         return "{" + join(fields, ", ") + "}";
     }
@@ -86,31 +97,40 @@ private:
     std::string elements(const Type& type, const Value& value, const std::string& object) {
         if (value.is(ValueKind::Bytes)) return "{" + c_literal(value.bytes) + "}";
         Strings items;
-        for (const Value& item : value.items) items.push_back(initialiser(type.element, item, object + "[0]"));
+        for (const Value& item : value.items)
+            items.push_back(initialiser(type.element, item, object + "[0]"));
         if (type.is_complex) items.resize(2, c_number(types_[type.element], Value::of_real(0)));
-        return type.is_complex ? "__builtin_complex(" + join(items, ", ") + ")" : "{" + join(items, ", ") + "}";
+        return type.is_complex ? "__builtin_complex(" + join(items, ", ") + ")"
+                               : "{" + join(items, ", ") + "}";
     }
 
     std::string add_block(const Type& pointer, const Value& value, const std::string& object) {
         const Type& element = types_[pointer.element];
-        const auto index = static_cast<std::size_t>(std::ranges::find(blocks_, &value, &InputBlock::content) - blocks_.begin());
+        const auto index = static_cast<std::size_t>(std::ranges::find(blocks_, &value, &InputBlock::content) -
+                                                    blocks_.begin());
         const std::string variable = block_variable(index);
         const std::size_t size = value.element_count() * element.stride();
         block_types_[index] = type_name(element, object + "[0]");
         allocations_ += fmt::format("    void *{} = assay_block({}, {}, {}); /* {} */\n", variable, size,
-                                    value.bytes.empty() ? "0" : c_literal(value.bytes), value.bytes.size(), c_comment_text(blocks_[index].path));
+                                    value.bytes.empty() ? "0" : c_literal(value.bytes), value.bytes.size(),
+                                    c_comment_text(blocks_[index].path));
         if (value.items.empty()) return variable;
         const std::string content = elements(pointer, value, object);
-        preparations_ += fmt::format("    __builtin_memcpy({}, (const void *)({}[]){}, {});\n", variable, block_types_[index], content, size);
+        preparations_ += fmt::format("    __builtin_memcpy({}, (const void *)({}[]){}, {});\n", variable,
+                                     block_types_[index], content, size);
         return variable;
     }
 
     Result<> write_checks(int error_number) {
         Strings known = {std::string(channel::standard_output), std::string(channel::standard_error)};
-        const auto expectation = [&](std::string_view name) { return expected_.find(known.emplace_back(name)); };
+        const auto expectation = [&](std::string_view name) {
+            return expected_.find(known.emplace_back(name));
+        };
         const Value* error = expectation(channel::error_number);
         if (error == nullptr || error->find(mark::any) == nullptr) {
-            checks_.require(fmt::format("*assay_errno() == {}", error != nullptr ? TRY(typed_error_number(*error)).integer : error_number));
+            checks_.require(fmt::format("*assay_errno() == {}", error != nullptr
+                                                                    ? TRY(typed_error_number(*error)).integer
+                                                                    : error_number));
         }
         if (types_[function_.result].kind != TypeKind::Void) {
             const Value* result = expectation(channel::result);
@@ -124,7 +144,8 @@ private:
             if (content != nullptr) {
                 TRY(checks_.check(block.pointer, pointer, *content, known.back()));
             } else if (!types_[block.pointer].points_to_const) {
-                preparations_ += checks_.check_unchanged(block_variable(index), types_[block.pointer].element, block.content->element_count());
+                preparations_ += checks_.check_unchanged(block_variable(index), types_[block.pointer].element,
+                                                         block.content->element_count());
             }
         }
         for (const std::uint32_t index : globals_) {
@@ -167,14 +188,19 @@ Result<RowCode> write_row(const TableGroup& group, std::size_t test) {
     for (const std::string_view stream : {channel::standard_output, channel::standard_error}) {
         const Value* given = expected.find(stream);
         const Value text = given != nullptr ? *given : Value::of_text("");
-        const bool is_checked = text.is(ValueKind::Bytes) && text.padding != 0 && !depends_on_compilation(text.bytes, table.recipe.front().path.filename().native());
+        const bool is_checked =
+            text.is(ValueKind::Bytes) && text.padding != 0 &&
+            !depends_on_compilation(text.bytes, table.recipe.front().path.filename().native());
         printed.push_back(is_checked ? c_literal(text.bytes + std::string(text.padding - 1, '\0')) : "0");
         sizes.push_back(std::to_string(is_checked ? text.element_count() - 1 : 0));
     }
     const std::string title = fmt::format("{}, row {}", table.function, group.row_index(test) + 1);
     const std::string name = fmt::format("assay_test_{}_{:08x}", table.function, row.key);
-    return RowCode{fmt::format("/* {} */\nstatic void {}(void)\n{{\n{}}}\n\n", c_comment_text(title + (row.purpose.empty() ? "" : ": " + row.purpose)), name, body),
-                   fmt::format("    {{{}, {}, {{{}}}, {{{}}}}},\n", c_literal(title), name, join(printed, ", "), join(sizes, ", "))};
+    return RowCode{
+        fmt::format("/* {} */\nstatic void {}(void)\n{{\n{}}}\n\n",
+                    c_comment_text(title + (row.purpose.empty() ? "" : ": " + row.purpose)), name, body),
+        fmt::format("    {{{}, {}, {{{}}}, {{{}}}}},\n", c_literal(title), name, join(printed, ", "),
+                    join(sizes, ", "))};
 }
 
 }  // namespace

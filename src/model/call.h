@@ -40,7 +40,8 @@ std::vector<InputBlock> blocks_of(const Types& types, const Call& call);
 std::string element_path(const std::string& block, const Type& element, std::size_t index, std::size_t count);
 
 /// Checks a row's inputs against today's types. `names` are the row's names for the parameters, in order.
-Result<Call> typed_call(const Unit& unit, const Function& function, const Strings& names, std::string_view json);
+Result<Call> typed_call(const Unit& unit, const Function& function, const Strings& names,
+                        std::string_view json);
 
 Value stored_call(const Types& types, const Call& call);
 

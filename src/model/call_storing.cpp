@@ -15,7 +15,8 @@ void list_blocks(const Types& types, TypeId id, const Value& value, const std::s
             list_blocks(types, type.fields[index].type, item, path + "." + type.fields[index].name, blocks);
         } else {
             const std::size_t count = type.kind == TypeKind::Array ? 0 : value.items.size();
-            list_blocks(types, type.element, item, element_path(path, types[type.element], index, count), blocks);
+            list_blocks(types, type.element, item, element_path(path, types[type.element], index, count),
+                        blocks);
         }
     }
 }
@@ -30,7 +31,8 @@ Value stored(const Types& types, TypeId id, const Value& value, const std::vecto
     if (type.kind == TypeKind::Record) {
         Value record = Value::record();
         for (std::size_t index = 0; index < type.fields.size(); ++index) {
-            record.add(type.fields[index].name, stored(types, type.fields[index].type, value.items[index], blocks));
+            record.add(type.fields[index].name,
+                       stored(types, type.fields[index].type, value.items[index], blocks));
         }
         return record;
     }
@@ -41,13 +43,15 @@ Value stored(const Types& types, TypeId id, const Value& value, const std::vecto
 }
 
 bool is_zero(const Value& value) {
-    if (value.is(ValueKind::Record)) return std::ranges::all_of(value.items, is_zero) && value.find(mark::at) == nullptr;
+    if (value.is(ValueKind::Record))
+        return std::ranges::all_of(value.items, is_zero) && value.find(mark::at) == nullptr;
     return !value.is_block() && value.integer == 0 && value.real == 0 && !__builtin_signbitl(value.real);
 }
 
 }  // namespace
 
-std::string element_path(const std::string& block, const Type& element, std::size_t index, std::size_t count) {
+std::string element_path(const std::string& block, const Type& element, std::size_t index,
+                         std::size_t count) {
     return count == 1 && element.kind == TypeKind::Record ? block : block + "[" + std::to_string(index) + "]";
 }
 
@@ -55,7 +59,8 @@ std::vector<InputBlock> blocks_of(const Types& types, const Call& call) {
     std::vector<InputBlock> blocks;
     for (std::size_t index = 0; index < call.inputs.size(); ++index) {
         const Input& input = call.inputs[index];
-        if (call.values.items[index].is_block()) list_blocks(types, input.type, call.values.items[index], input.name, blocks);
+        if (call.values.items[index].is_block())
+            list_blocks(types, input.type, call.values.items[index], input.name, blocks);
     }
     return blocks;
 }
@@ -66,8 +71,9 @@ Value stored_call(const Types& types, const Call& call) {
     for (std::size_t index = 0; index < call.inputs.size(); ++index) {
         const Input& input = call.inputs[index];
         const Value& value = call.values.items[index];
-        record.add(input.name, input.role == Role::ErrorNumber ? stored_error_number(static_cast<int>(value.integer))
-                                                               : stored(types, input.type, value, blocks));
+        record.add(input.name, input.role == Role::ErrorNumber
+                                   ? stored_error_number(static_cast<int>(value.integer))
+                                   : stored(types, input.type, value, blocks));
     }
     return record;
 }
@@ -80,7 +86,8 @@ Value stored_reference(const std::string& path, std::size_t stride, std::size_t 
 }
 
 Value stored_block(const Type& element, Value elements) {
-    if (element.kind == TypeKind::Record && elements.items.size() == 1) return std::move(elements.items.front());
+    if (element.kind == TypeKind::Record && elements.items.size() == 1)
+        return std::move(elements.items.front());
     return elements;
 }
 

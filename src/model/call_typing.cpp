@@ -39,12 +39,14 @@ private:
         Strings names;
         for (const Member& field : type.fields) {
             const Value* given = stored.find(field.name);
-            record.items.push_back(given != nullptr ? TRY(typed(field.type, field.bit_width, *given)) : zero(field.type));
+            record.items.push_back(given != nullptr ? TRY(typed(field.type, field.bit_width, *given))
+                                                    : zero(field.type));
             names.push_back(field.name);
         }
         for (const std::string& name : stored.names) {
             if (!contains(names, name)) {
-                return fail(fmt::format("{} has no field \"{}\"{}", type.spelling, name, suggestion(name, names)));
+                return fail(
+                    fmt::format("{} has no field \"{}\"{}", type.spelling, name, suggestion(name, names)));
             }
         }
         return record;
@@ -61,7 +63,8 @@ private:
             return Value{.kind = ValueKind::Reference, .integer = at->integer, .bytes = block->bytes};
         }
         if (types_[type.element].stride() == 0) return fail("a row can give only null for " + type.spelling);
-        if (stored.is(ValueKind::Record)) return typed_elements(type, {.kind = ValueKind::List, .items = {stored}});
+        if (stored.is(ValueKind::Record))
+            return typed_elements(type, {.kind = ValueKind::List, .items = {stored}});
         return typed_elements(type, stored);
     }
 
@@ -88,7 +91,8 @@ private:
         for (Value& item : value.items) TRY(aim(item, blocks));
         if (!value.is(ValueKind::Reference)) return {};
         const auto block = std::ranges::find(blocks, value.bytes, &InputBlock::path);
-        if (block == blocks.end()) return fail("\"$into\" names \"" + value.bytes + "\", which is no block of this row");
+        if (block == blocks.end())
+            return fail("\"$into\" names \"" + value.bytes + "\", which is no block of this row");
         if (value.integer < 0 || value.integer > Integer{block->content->element_count()}) {
             return fail("\"$at\" lies outside \"" + value.bytes + "\"");
         }
@@ -108,13 +112,15 @@ Result<Input> state_named(const Unit& unit, const std::string& name, const Strin
     }
     const std::string variable = name.substr(channel::global_prefix.size());
     const auto index = unit.find_global(variable);
-    if (!index || unit.globals[*index].is_const) return fail("there is no global \"" + variable + "\" that a row can set");
+    if (!index || unit.globals[*index].is_const)
+        return fail("there is no global \"" + variable + "\" that a row can set");
     return Input{name, Role::Global, *index, unit.globals[*index].member.type};
 }
 
 }  // namespace
 
-Result<Call> typed_call(const Unit& unit, const Function& function, const Strings& names, std::string_view json) {
+Result<Call> typed_call(const Unit& unit, const Function& function, const Strings& names,
+                        std::string_view json) {
     const Value stored = TRY(parse_value(json));
     Call call;
     call.inputs.reserve(stored.items.size());
@@ -129,7 +135,8 @@ Result<Call> typed_call(const Unit& unit, const Function& function, const String
     for (const Input& input : call.inputs) {
         const Value* given = stored.find(input.name);
         if (given == nullptr) return fail("the row gives no value for " + input.name);
-        auto value = input.role == Role::ErrorNumber ? typed_error_number(*given) : typist.typed(input.type, 0, *given);
+        auto value = input.role == Role::ErrorNumber ? typed_error_number(*given)
+                                                     : typist.typed(input.type, 0, *given);
         if (!value) return fail(input.name + ": " + value.error().message);
         call.values.items.push_back(std::move(*value));
     }

@@ -17,12 +17,14 @@ bool is_marked(const Value& value) {
 /// Whether two values can be compared part by part.
 bool have_same_parts(const Value& left, const Value& right) {
     if (left.kind != right.kind || is_marked(left) || is_marked(right)) return false;
-    return left.is(ValueKind::Record) || (left.is(ValueKind::List) && left.items.size() == right.items.size());
+    return left.is(ValueKind::Record) ||
+           (left.is(ValueKind::List) && left.items.size() == right.items.size());
 }
 
 std::optional<long double> number_in(const Value& value) {
     if (value.is(ValueKind::Real)) return value.real;
-    if (value.is(ValueKind::Integer) || value.is(ValueKind::Bool)) return static_cast<long double>(value.integer);
+    if (value.is(ValueKind::Integer) || value.is(ValueKind::Bool))
+        return static_cast<long double>(value.integer);
     return std::nullopt;
 }
 
@@ -32,10 +34,12 @@ bool entries_match(const Value& expected, const Value& actual) {
         const Value& item = expected.items[index];
         if (other != nullptr ? !matches(item, *other) : item.find(mark::any) == nullptr) return false;
     }
-    return std::ranges::all_of(actual.names, [&](const std::string& name) { return expected.find(name) != nullptr; });
+    return std::ranges::all_of(actual.names,
+                               [&](const std::string& name) { return expected.find(name) != nullptr; });
 }
 
-void collect(const Value* expected, const Value* actual, const std::string& path, std::vector<Difference>& found) {
+void collect(const Value* expected, const Value* actual, const std::string& path,
+             std::vector<Difference>& found) {
     if (expected != nullptr && expected->find(mark::any) != nullptr) return;
     if (expected != nullptr && actual != nullptr && matches(*expected, *actual)) return;
     if (expected == nullptr || actual == nullptr || !have_same_parts(*expected, *actual)) {
@@ -47,7 +51,8 @@ void collect(const Value* expected, const Value* actual, const std::string& path
     const std::string prefix = path.empty() ? "" : path + ".";
     for (std::size_t index = 0; index < expected->items.size(); ++index) {
         if (expected->is(ValueKind::List)) {
-            collect(&expected->items[index], &actual->items[index], path + "[" + std::to_string(index) + "]", found);
+            collect(&expected->items[index], &actual->items[index], path + "[" + std::to_string(index) + "]",
+                    found);
         } else {
             const std::string& name = expected->names[index];
             collect(&expected->items[index], actual->find(name), prefix + name, found);
@@ -118,7 +123,8 @@ Value with_marks_of(const Value& old, const Value& fresh) {
     if (matches(old, fresh)) return old;
     Value marked = fresh;
     for (std::size_t index = 0; have_same_parts(old, fresh) && index < fresh.items.size(); ++index) {
-        if (const Value* other = counterpart(fresh, index, old)) marked.items[index] = with_marks_of(*other, fresh.items[index]);
+        if (const Value* other = counterpart(fresh, index, old))
+            marked.items[index] = with_marks_of(*other, fresh.items[index]);
     }
     return marked;
 }

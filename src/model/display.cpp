@@ -18,7 +18,8 @@ std::string without_scope(std::string_view name) {
 std::string display_bytes(const Value& value, std::size_t focus = 0) {
     const std::size_t start = focus > longest_shown / 2 ? focus - (longest_shown / 2) : 0;
     const std::string_view part = std::string_view(value.bytes).substr(start, longest_shown);
-    return (start != 0 ? "..." : "") + visible_string(part) + (start + part.size() < value.bytes.size() ? "..." : "") +
+    return (start != 0 ? "..." : "") + visible_string(part) +
+           (start + part.size() < value.bytes.size() ? "..." : "") +
            (value.is_text() ? "" : " (" + counted(value.element_count(), "byte") + ")");
 }
 
@@ -37,8 +38,10 @@ std::optional<std::string> display_marked(const Value& value) {
     return std::nullopt;
 }
 
-std::string display_side(const std::string& path, const std::optional<Value>& side, const std::optional<Value>& other) {
-    if (!side) return path == channel::standard_output || path == channel::standard_error ? "nothing" : "unchanged";
+std::string display_side(const std::string& path, const std::optional<Value>& side,
+                         const std::optional<Value>& other) {
+    if (!side)
+        return path == channel::standard_output || path == channel::standard_error ? "nothing" : "unchanged";
     if (!side->is(ValueKind::Bytes) || !other) return display(*side);
     const auto first_change = std::ranges::mismatch(side->bytes, other->bytes).in1;
     return display_bytes(*side, static_cast<std::size_t>(first_change - side->bytes.begin()));
@@ -50,7 +53,8 @@ std::string subject_of(const std::string& path) {
     if (path == channel::standard_error) return "printed on stderr";
     std::string name = without_scope(path);
     // `*p` with a field or an element after it reads better as `p->field` or `p[1]`.
-    if (const std::size_t part = name.find_last_of(".["); name.starts_with('*') && part != std::string::npos) {
+    if (const std::size_t part = name.find_last_of(".[");
+        name.starts_with('*') && part != std::string::npos) {
         if (name[part] == '.' && part == name.find_first_of(".[")) name.replace(part, 1, "->");
         name.erase(0, 1);
     }
@@ -82,7 +86,8 @@ std::string display_call(std::string_view function, const Value& inputs) {
         const bool is_state = name.starts_with(channel::global_prefix) || name == channel::error_number;
         (is_state ? state : arguments).push_back(without_scope(name) + " = " + display(inputs.items[index]));
     }
-    return fmt::format("{}({}){}{}", function, join(arguments, ", "), state.empty() ? "" : " with ", join(state, ", "));
+    return fmt::format("{}({}){}{}", function, join(arguments, ", "), state.empty() ? "" : " with ",
+                       join(state, ", "));
 }
 
 Strings display_outputs(const Value& outputs) {
@@ -101,8 +106,8 @@ Strings display_differences(const Value& expected, const Value& actual, std::str
             lines.push_back(fmt::format("and {} more", found.size() - most_differences));
             break;
         }
-        lines.push_back(fmt::format("{} {}, {} {}", subject_of(path), display_side(path, after, before), old_word,
-                                    display_side(path, before, after)));
+        lines.push_back(fmt::format("{} {}, {} {}", subject_of(path), display_side(path, after, before),
+                                    old_word, display_side(path, before, after)));
     }
     return lines;
 }

@@ -19,6 +19,7 @@ std::string display_call(std::string_view function, const Value& inputs);
 Strings display_outputs(const Value& outputs);
 
 /// One line for each difference: `returned 29, expected 28`. `old_word` stands in place of "expected".
-Strings display_differences(const Value& expected, const Value& actual, std::string_view old_word = "expected");
+Strings display_differences(const Value& expected, const Value& actual,
+                            std::string_view old_word = "expected");
 
 }  // namespace assay

@@ -17,8 +17,11 @@ constexpr Integer largest_block = Integer{64} << 20;
 
 bool is_readable(std::string_view bytes) {
     // One zero is the end of a string inside a larger buffer.
-    const auto is_control = [](unsigned char byte) { return (byte != 0 && byte < ' ' && std::isspace(byte) == 0) || byte == 127; };
-    return std::ranges::none_of(bytes, is_control) && std::ranges::count(bytes, '\0') <= 1 && simdjson::validate_utf8(bytes);
+    const auto is_control = [](unsigned char byte) {
+        return (byte != 0 && byte < ' ' && std::isspace(byte) == 0) || byte == 127;
+    };
+    return std::ranges::none_of(bytes, is_control) && std::ranges::count(bytes, '\0') <= 1 &&
+           simdjson::validate_utf8(bytes);
 }
 
 void write_bytes(const Value& value, std::string& out) {
@@ -85,7 +88,8 @@ Result<Value> decode_bytes(const Value& record) {
     const std::string bytes = hex != nullptr ? TRY(decode_hex(hex->bytes))
                                              : content->bytes + std::string(content->padding - 1, '\0');
     if (size == nullptr) return Value::of_bytes(bytes);
-    if (!size->is(ValueKind::Integer) || size->integer < Integer{bytes.size()} || size->integer > largest_block) {
+    if (!size->is(ValueKind::Integer) || size->integer < Integer{bytes.size()} ||
+        size->integer > largest_block) {
         return fail("\"$size\" must be a whole number between the length of the bytes and 64 MiB");
     }
     return Value::of_bytes(bytes, static_cast<std::size_t>(size->integer) - bytes.size());
@@ -139,7 +143,8 @@ std::string json_string(std::string_view text) {
         const auto code = static_cast<unsigned char>(byte);
         if (code >= ' ' && byte != '"' && byte != '\\' && (is_valid || code < 128)) {
             out += byte;
-        } else if (const std::size_t at = std::string_view("\"\\\n\t\r").find(byte); at != std::string::npos) {
+        } else if (const std::size_t at = std::string_view("\"\\\n\t\r").find(byte);
+                   at != std::string::npos) {
             out += {'\\', "\"\\ntr"[at]};
         } else {
             out += code < ' ' ? fmt::format("\\u{:04x}", code) : fmt::format("\\\\x{:02x}", code);
@@ -154,7 +159,8 @@ Result<Value> parse_value(std::string_view json) {
     simdjson::error_code error = simdjson::SUCCESS;
     if (parser.max_depth() != deepest_json) error = parser.allocate(json.size(), deepest_json);
     if (error == simdjson::SUCCESS) error = parser.parse(json.data(), json.size()).get(root);
-    if (error == simdjson::DEPTH_ERROR) return fail(fmt::format("values nest deeper than the limit of {}", deepest_json));
+    if (error == simdjson::DEPTH_ERROR)
+        return fail(fmt::format("values nest deeper than the limit of {}", deepest_json));
     if (error != simdjson::SUCCESS) return fail(simdjson::error_message(error));
     return convert(root);
 }

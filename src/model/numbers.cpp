@@ -28,7 +28,8 @@ Value stored_real(const Type& type, long double number) {
 
 Result<Value> typed_real(const Type& type, const Value& stored) {
     if (stored.is(ValueKind::Real)) return Value::of_real(rounded_to(type, stored.real));
-    if (stored.is(ValueKind::Integer)) return Value::of_real(rounded_to(type, static_cast<long double>(stored.integer)));
+    if (stored.is(ValueKind::Integer))
+        return Value::of_real(rounded_to(type, static_cast<long double>(stored.integer)));
     char* end = nullptr;
     const long double number = std::strtold(stored.bytes.c_str(), &end);
     if (stored.bytes.empty() || *end != '\0') return fail(display(stored) + " is not a number");
@@ -47,11 +48,13 @@ std::optional<Integer> parse_wide(const std::string& digits) {
 Result<Value> typed_name(const Type& type, const Value& stored) {
     Strings names;
     for (const Enumerator& enumerator : type.enumerators) {
-        if (enumerator.name == stored.bytes) return Value::of_integer(IntegerRange::of(type).wrap(enumerator.value));
+        if (enumerator.name == stored.bytes)
+            return Value::of_integer(IntegerRange::of(type).wrap(enumerator.value));
         names.push_back(enumerator.name);
     }
     if (type.size == sizeof(Integer)) {
-        const auto number = type.is_signed ? parse_wide<Integer>(stored.bytes) : parse_wide<UnsignedInteger>(stored.bytes);
+        const auto number =
+            type.is_signed ? parse_wide<Integer>(stored.bytes) : parse_wide<UnsignedInteger>(stored.bytes);
         if (number) return Value::of_integer(*number);
     }
     return fail(display(stored) + " is no value of " + type.spelling + suggestion(stored.bytes, names));
@@ -77,8 +80,10 @@ Value stored_number(const Type& type, const Value& typed) {
         if (IntegerRange::of(type).wrap(enumerator.value) == number) return Value::of_text(enumerator.name);
     }
     // JSON readers stop at 64 bits.
-    if (!type.is_signed && number < 0) return Value::of_text(fmt::to_string(static_cast<UnsignedInteger>(number)));
-    if (number < std::numeric_limits<std::int64_t>::min() || number > std::numeric_limits<std::uint64_t>::max()) {
+    if (!type.is_signed && number < 0)
+        return Value::of_text(fmt::to_string(static_cast<UnsignedInteger>(number)));
+    if (number < std::numeric_limits<std::int64_t>::min() ||
+        number > std::numeric_limits<std::uint64_t>::max()) {
         return Value::of_text(fmt::to_string(number));
     }
     return Value::of_integer(number);

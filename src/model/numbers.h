@@ -21,7 +21,8 @@ struct IntegerRange {
     /// Keeps the low bits, as a conversion in C does.
     Integer wrap(Integer number) const {
         const UnsignedInteger shifted = static_cast<UnsignedInteger>(number) << (128 - bits);
-        return is_signed ? static_cast<Integer>(shifted) >> (128 - bits) : static_cast<Integer>(shifted >> (128 - bits));
+        return is_signed ? static_cast<Integer>(shifted) >> (128 - bits)
+                         : static_cast<Integer>(shifted >> (128 - bits));
     }
 };
 

@@ -40,8 +40,8 @@ struct Judgement {
 struct Description {
     std::string title;
     Place place;
-    std::string action;  ///< What was called or run.
-    std::string advice;  ///< What to do next,
+    std::string action;               ///< What was called or run.
+    std::string advice;               ///< What to do next,
     std::string advice_if_different;  ///< and what else if the outputs may be the right ones.
 };
 

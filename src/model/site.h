@@ -52,7 +52,9 @@ struct Site {
     /// Such as `month == 2 is true`.
     std::string describe(Goal goal) const;
 
-    void serialize(auto& archive) { archive(kind, relation, operands, first_goal, function, place, text, cases); }
+    void serialize(auto& archive) {
+        archive(kind, relation, operands, first_goal, function, place, text, cases);
+    }
 };
 
 }  // namespace assay

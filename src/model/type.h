@@ -10,13 +10,24 @@ namespace assay {
 /// An index into a unit's list of types.
 using TypeId = std::uint32_t;
 
-enum class TypeKind : std::uint8_t { Void, Bool, Integer, Enum, Real, Pointer, Array, Record, Function, Opaque };
+enum class TypeKind : std::uint8_t {
+    Void,
+    Bool,
+    Integer,
+    Enum,
+    Real,
+    Pointer,
+    Array,
+    Record,
+    Function,
+    Opaque
+};
 
 /// What the code does with a pointer, itself or through the variables and parameters that it is copied to.
 enum class Use : std::uint8_t {
     Dereferenced = 1,
-    Indexed = 2,      ///< It points at several elements.
-    Terminated = 4,   ///< The code looks for a zero element.
+    Indexed = 2,     ///< It points at several elements.
+    Terminated = 4,  ///< The code looks for a zero element.
     Written = 8,
     NullTested = 16,
     Compared = 32,  ///< With another pointer, or subtracted from one.
@@ -67,7 +78,9 @@ struct Type {
     std::vector<Member> fields;
     std::vector<Enumerator> enumerators;
 
-    bool is_integral() const { return kind == TypeKind::Bool || kind == TypeKind::Integer || kind == TypeKind::Enum; }
+    bool is_integral() const {
+        return kind == TypeKind::Bool || kind == TypeKind::Integer || kind == TypeKind::Enum;
+    }
     bool is_number() const { return is_integral() || kind == TypeKind::Real; }
     /// Several of these are handled as a run of bytes.
     bool is_byte() const { return kind == TypeKind::Void || (kind == TypeKind::Integer && size == 1); }
@@ -75,8 +88,8 @@ struct Type {
     std::size_t stride() const { return kind == TypeKind::Void ? 1 : size; }
 
     void serialize(auto& archive) {
-        archive(kind, spelling, size, is_signed, is_plain_char, is_complex, points_to_const, has_flexible_array,
-                element, count, fields, enumerators);
+        archive(kind, spelling, size, is_signed, is_plain_char, is_complex, points_to_const,
+                has_flexible_array, element, count, fields, enumerators);
     }
 };
 

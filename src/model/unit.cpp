@@ -15,7 +15,8 @@ std::optional<std::uint32_t> Unit::find_function(std::string_view name) const {
 }
 
 std::optional<std::uint32_t> Unit::find_global(std::string_view name) const {
-    const auto found = std::ranges::find_if(globals, [&](const Global& global) { return global.member.name == name; });
+    const auto found =
+        std::ranges::find_if(globals, [&](const Global& global) { return global.member.name == name; });
     if (found == globals.end()) return std::nullopt;
     return static_cast<std::uint32_t>(found - globals.begin());
 }

@@ -39,7 +39,9 @@ struct Global {
     bool is_lookup_table = false;         ///< An initialised array that the unit never writes.
     std::vector<std::string> references;  ///< What its initialiser names.
 
-    void serialize(auto& archive) { archive(member, is_static, is_const, is_defined, is_lookup_table, references); }
+    void serialize(auto& archive) {
+        archive(member, is_static, is_const, is_defined, is_lookup_table, references);
+    }
 };
 
 /// Something that the unit uses and does not define.
@@ -59,7 +61,9 @@ struct Unit {
     std::vector<External> externals;
     std::vector<Site> sites;  ///< In the order of their goals.
 
-    Goal goal_count() const { return sites.empty() ? 0 : sites.back().first_goal + sites.back().goal_count(); }
+    Goal goal_count() const {
+        return sites.empty() ? 0 : sites.back().first_goal + sites.back().goal_count();
+    }
     const Site& site_of(Goal goal) const;
     std::optional<std::uint32_t> find_function(std::string_view name) const;
     std::optional<std::uint32_t> find_global(std::string_view name) const;

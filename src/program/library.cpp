@@ -15,7 +15,8 @@ namespace {
 
 Strings variant_flags(const Source& source, Variant variant) {
     const Compiler& compiler = *source.compiler;
-    Strings flags = {"-w", "-fPIC", "-fno-semantic-interposition", "-pipe", "-gdwarf-4", compiler.is_clang() ? "-gline-tables-only" : "-g1"};
+    Strings flags = {"-w",    "-fPIC",     "-fno-semantic-interposition",
+                     "-pipe", "-gdwarf-4", compiler.is_clang() ? "-gline-tables-only" : "-g1"};
     append(flags, source.flags.language);
     flags.emplace_back(variant == Variant::Optimised ? "-O2" : "-O0");
     if (variant == Variant::AsGiven) append(flags, source.flags.tuning);
@@ -25,14 +26,19 @@ Strings variant_flags(const Source& source, Variant variant) {
     append(flags, {"-fsanitize=undefined,float-cast-overflow", "-fno-builtin", "-fno-omit-frame-pointer"});
     if (compiler.is_clang()) flags.emplace_back("-fno-sanitize=function");
     // A variable that is read before it is set then has one value here, and others in the plain builds.
-    if (compiler.is_clang() || compiler.major_version() >= 12) flags.emplace_back("-ftrivial-auto-var-init=pattern");
+    if (compiler.is_clang() || compiler.major_version() >= 12)
+        flags.emplace_back("-ftrivial-auto-var-init=pattern");
     if (variant == Variant::Sanitized) append(flags, {"-fsanitize=address", "-fno-sanitize-recover=all"});
-    if (variant == Variant::Probed) append(flags, {"-fsanitize-undefined-trap-on-error", "-fno-sanitize=alignment", "-fstack-protector-strong", "-fno-plt"});
+    if (variant == Variant::Probed)
+        append(flags, {"-fsanitize-undefined-trap-on-error", "-fno-sanitize=alignment",
+                       "-fstack-protector-strong", "-fno-plt"});
     return flags;
 }
 
 bool asks_for(const Strings& flags, std::string_view sanitizer) {
-    return std::ranges::any_of(flags, [&](const std::string& flag) { return flag.starts_with("-fsanitize=") && flag.contains(sanitizer); });
+    return std::ranges::any_of(flags, [&](const std::string& flag) {
+        return flag.starts_with("-fsanitize=") && flag.contains(sanitizer);
+    });
 }
 
 std::string text_for(const Source& source, Variant variant) {
@@ -41,7 +47,8 @@ std::string text_for(const Source& source, Variant variant) {
     const std::string symbol = first_goal_symbol(source);
     std::vector<Edit> edits = source.reading.probes;
     for (Edit& edit : edits) edit.text = replace_all(edit.text, "assay_first_goal", symbol);
-    return fmt::format("{}extern const unsigned {} __attribute__((visibility(\"hidden\")));\n", runtime::probes_h, symbol) +
+    return fmt::format("{}extern const unsigned {} __attribute__((visibility(\"hidden\")));\n",
+                       runtime::probes_h, symbol) +
            rewrite(source.text, std::move(edits)) + tail;
 }
 
@@ -54,14 +61,16 @@ Result<fs::path> compile(const Source& source, const std::string& text, const St
         TRY(replace_file(input, text, Durability::Disposable));
         Strings command = {"-o", output, input};
         append(command, arguments);
-        const auto compiled = compiler.run(command, "cannot build " + shown_path(source.file.path) + " for testing");
+        const auto compiled =
+            compiler.run(command, "cannot build " + shown_path(source.file.path) + " for testing");
         std::error_code error;
         fs::remove(input, error);
         if (compiled) return {};
         TRY(compiler.check(source.file.path, source.flags));
         return std::unexpected(compiled.error());
     };
-    return cached_file(digest({text, join(arguments, "\n"), compiler.identity(), salt}).append(extension), produce);
+    return cached_file(digest({text, join(arguments, "\n"), compiler.identity(), salt}).append(extension),
+                       produce);
 }
 
 Strings link_flags(const Program& program, Variant variant) {
@@ -76,7 +85,8 @@ Strings link_flags(const Program& program, Variant variant) {
     for (std::size_t index = 0; index < linking.size(); ++index) {
         if (!linking[index].starts_with("-L")) continue;
         const bool is_joined = linking[index].size() > 2 || index + 1 == linking.size();
-        append(flags, {"-Xlinker", "-rpath", "-Xlinker", is_joined ? linking[index].substr(2) : linking[index + 1]});
+        append(flags,
+               {"-Xlinker", "-rpath", "-Xlinker", is_joined ? linking[index].substr(2) : linking[index + 1]});
     }
     append(flags, linking);
     flags.emplace_back("-lm");
@@ -103,7 +113,8 @@ Result<Command> worker_for(const Compiler& compiler, const Strings& flags) {
 Result<Library> build_library(const Program& program, Variant variant) {
     const Source& subject = program.subject();
     Strings arguments = variant_flags(subject, variant);
-    const Command worker = TRY(worker_for(*subject.compiler, variant == Variant::Probed ? Strings{} : arguments));
+    const Command worker =
+        TRY(worker_for(*subject.compiler, variant == Variant::Probed ? Strings{} : arguments));
     for (std::size_t index = 1; index < program.sources().size(); ++index) {
         const Source& other = *program.sources()[index];
         Strings flags = variant_flags(other, variant);

@@ -14,28 +14,36 @@ constexpr std::string_view intercepted =
     "malloc calloc realloc reallocarray free aligned_alloc posix_memalign strdup strndup "
     "exit _exit _Exit quick_exit abort __assert_fail write";
 
-/// Their results depend on their arguments alone. Streams can only be the standard ones, which the worker owns.
+/// Their results depend on their arguments alone. Streams can only be the standard ones, which the worker
+/// owns.
 constexpr std::string_view pure =
-    "memcpy memmove memset memcmp memchr memrchr rawmemchr memmem mempcpy memccpy bcopy bzero bcmp explicit_bzero "
+    "memcpy memmove memset memcmp memchr memrchr rawmemchr memmem mempcpy memccpy bcopy bzero bcmp "
+    "explicit_bzero "
     "strlen strnlen strcpy strncpy stpcpy stpncpy strcat strncat strlcpy strlcat strcmp strncmp strcasecmp "
-    "strncasecmp strcoll strxfrm strverscmp strchr strrchr strchrnul index rindex strstr strcasestr strpbrk strspn "
+    "strncasecmp strcoll strxfrm strverscmp strchr strrchr strchrnul index rindex strstr strcasestr strpbrk "
+    "strspn "
     "strcspn strtok strtok_r strsep strerror strerror_r basename __xpg_basename dirname fnmatch swab "
     "atoi atol atoll atof strtol strtoul strtoll strtoull strtod strtof strtold strtoimax strtoumax "
     "abs labs llabs imaxabs div ldiv lldiv imaxdiv ffs ffsl ffsll qsort qsort_r bsearch lfind rand_r "
-    "isalnum isalpha isascii isblank iscntrl isdigit isgraph islower isprint ispunct isspace isupper isxdigit "
+    "isalnum isalpha isascii isblank iscntrl isdigit isgraph islower isprint ispunct isspace isupper "
+    "isxdigit "
     "tolower toupper toascii __ctype_b_loc __ctype_tolower_loc __ctype_toupper_loc __ctype_get_mb_cur_max "
-    "wcslen wcsnlen wcscpy wcsncpy wcscat wcsncat wcscmp wcsncmp wcschr wcsrchr wcsstr wcsspn wcscspn wcstol wcstoul "
+    "wcslen wcsnlen wcscpy wcsncpy wcscat wcsncat wcscmp wcsncmp wcschr wcsrchr wcsstr wcsspn wcscspn wcstol "
+    "wcstoul "
     "wmemcpy wmemmove wmemset wmemcmp wmemchr iswalnum iswalpha iswblank iswcntrl iswdigit iswgraph iswlower "
     "iswprint iswpunct iswspace iswupper iswxdigit towlower towupper wcwidth btowc wctob mblen mbtowc wctomb "
     "mbrlen mbrtowc wcrtomb mbsinit mbstowcs wcstombs localeconv nl_langinfo gettext dgettext dcgettext "
-    "sprintf snprintf vsprintf vsnprintf sscanf vsscanf printf vprintf fprintf vfprintf puts fputs putchar putc "
+    "sprintf snprintf vsprintf vsnprintf sscanf vsscanf printf vprintf fprintf vfprintf puts fputs putchar "
+    "putc "
     "fputc fwrite fflush perror ferror flockfile funlockfile fputs_unlocked fputc_unlocked putc_unlocked "
     "putchar_unlocked fwrite_unlocked __errno_location "
     "htonl htons ntohl ntohs inet_pton inet_ntop inet_addr inet_aton inet_ntoa difftime "
     "setjmp _setjmp longjmp _longjmp __sigsetjmp siglongjmp pthread_mutex_init pthread_mutex_destroy "
     "pthread_mutex_lock pthread_mutex_trylock pthread_mutex_unlock "
-    "frexp frexpf frexpl ldexp ldexpf ldexpl modf modff modfl scalbn scalbnf scalbnl copysign copysignf copysignl "
-    "isnan isnanf isnanl isinf isinff isinfl finite __isnan __isnanf __isinf __isinff __finite __signbit alloca";
+    "frexp frexpf frexpl ldexp ldexpf ldexpl modf modff modfl scalbn scalbnf scalbnl copysign copysignf "
+    "copysignl "
+    "isnan isnanf isnanl isinf isinff isinfl finite __isnan __isnanf __isinf __isinff __finite __signbit "
+    "alloca";
 
 /// glibc links these in statically, so no shared library has them.
 constexpr std::string_view linked_statically = "atexit at_quick_exit pthread_atfork alloca";
@@ -54,14 +62,18 @@ bool is_in_c_library(const std::string& symbol) {
 Treatment treatment_in_c_library(const External& external) {
     if (is_among(external.symbol, intercepted)) return Treatment::Intercepted;
     if (!is_in_c_library(external.symbol)) return Treatment::Unresolved;
-    const bool is_mathematics = !library_defines(LIBC_SO, external.symbol) && !is_among(external.symbol, linked_statically) &&
+    const bool is_mathematics = !library_defines(LIBC_SO, external.symbol) &&
+                                !is_among(external.symbol, linked_statically) &&
                                 !external.symbol.starts_with("fe");
-    return !external.is_function || is_mathematics || is_among(external.name, pure) ? Treatment::Allowed : Treatment::Blocked;
+    return !external.is_function || is_mathematics || is_among(external.name, pure) ? Treatment::Allowed
+                                                                                    : Treatment::Blocked;
 }
 
 Result<Libraries> survey_libraries(const Source& source, const Strings& symbols) {
     Libraries libraries{.missing = symbols};
-    const auto is_system = [](const std::string& flag) { return is_among(flag, "-lm -lc -ldl -lrt -lpthread"); };
+    const auto is_system = [](const std::string& flag) {
+        return is_among(flag, "-lm -lc -ldl -lrt -lpthread");
+    };
     if (std::ranges::all_of(source.flags.linking, is_system)) return libraries;
 
     // Only the linker knows which files the flags stand for. It lists them, and where each symbol is defined.
@@ -73,12 +85,15 @@ Result<Libraries> survey_libraries(const Source& source, const Strings& symbols)
     std::error_code error;
     fs::remove(output, error);
     if (!linked.status.is_clean()) {
-        return std::unexpected(Diagnostic{.message = "the libraries for " + shown_path(source.file.path) + " do not link",
-                                          .detail = linked.errors,
-                                          .cause = Cause::Build});
+        return std::unexpected(
+            Diagnostic{.message = "the libraries for " + shown_path(source.file.path) + " do not link",
+                       .detail = linked.errors,
+                       .cause = Cause::Build});
     }
     const std::string trace = linked.output + linked.errors;
-    std::erase_if(libraries.missing, [&](const std::string& symbol) { return trace.contains("definition of " + symbol + "\n"); });
+    std::erase_if(libraries.missing, [&](const std::string& symbol) {
+        return trace.contains("definition of " + symbol + "\n");
+    });
     Strings inputs = source.flags.linking;
     for (const std::string_view line : split(linked.output, '\n')) {
         const std::size_t member = line.find(".a(");
@@ -86,7 +101,8 @@ Result<Libraries> survey_libraries(const Source& source, const Strings& symbols)
     }
     for (const std::string& input : inputs) {
         // A shared library is read anew each time that it is loaded.
-        if (!input.contains(".so")) libraries.stamp = digest({libraries.stamp, read_file(input).value_or("")});
+        if (!input.contains(".so"))
+            libraries.stamp = digest({libraries.stamp, read_file(input).value_or("")});
     }
     return libraries;
 }

@@ -20,7 +20,8 @@ Treatment treatment_in_c_library(const External& external);
 
 /// The comparisons of strings and memory that the worker listens to during a search.
 constexpr std::string_view observed_comparisons =
-    "strcmp strncmp strcasecmp strncasecmp memcmp strstr strcasestr strchr strrchr memchr strpbrk strspn strcspn";
+    "strcmp strncmp strcasecmp strncasecmp memcmp strstr strcasestr strchr strrchr memchr strpbrk strspn "
+    "strcspn";
 
 bool is_in_c_library(const std::string& symbol);
 

@@ -18,7 +18,8 @@ Recipe Program::recipe_for(const Source& subject, const std::vector<std::shared_
         for (const External& external : needed[index]->unit().externals) {
             const auto exports = [&](const auto& source) { return source->exports(external.name); };
             if (std::ranges::any_of(needed, exports)) continue;
-            if (const auto found = std::ranges::find_if(others, exports); found != others.end()) needed.push_back(found->get());
+            if (const auto found = std::ranges::find_if(others, exports); found != others.end())
+                needed.push_back(found->get());
         }
     }
     Recipe recipe;
@@ -82,8 +83,8 @@ Reach Program::reach(std::uint32_t function) const {
     return reach;
 }
 
-void Program::follow(std::size_t source, const std::string& name, std::set<std::pair<std::size_t, std::string>>& seen,
-                     Reach& reach) const {
+void Program::follow(std::size_t source, const std::string& name,
+                     std::set<std::pair<std::size_t, std::string>>& seen, Reach& reach) const {
     if (!seen.emplace(source, name).second) return;
     const Unit& unit = sources_[source]->unit();
     if (const auto index = unit.find_function(name)) {
@@ -92,8 +93,11 @@ void Program::follow(std::size_t source, const std::string& name, std::set<std::
         for (const std::string& other : unit.functions[*index].references) follow(source, other, seen, reach);
     } else if (const auto global = unit.find_global(name)) {
         const auto visible = unit_.find_global(name);
-        const bool is_same = visible && (source == 0 || (!unit.globals[*global].is_static && !unit_.globals[*visible].is_static));
-        if (is_same && !unit_.globals[*visible].is_const && unit_.types[unit_.globals[*visible].member.type].size != 0) {
+        const bool is_same =
+            visible &&
+            (source == 0 || (!unit.globals[*global].is_static && !unit_.globals[*visible].is_static));
+        if (is_same && !unit_.globals[*visible].is_const &&
+            unit_.types[unit_.globals[*visible].member.type].size != 0) {
             reach.globals.push_back(*visible);
         }
         for (const std::string& other : unit.globals[*global].references) follow(source, other, seen, reach);
@@ -102,7 +106,8 @@ void Program::follow(std::size_t source, const std::string& name, std::set<std::
     if (external == unit.externals.end()) return;
     if (const auto exporter = exporter_of(name)) return follow(*exporter, name, seen, reach);
     if (outside_.at(external->symbol) == Treatment::Unresolved) reach.unresolved.insert(name);
-    reach.compares_memory = reach.compares_memory || (name.ends_with("cmp") && is_among(name, observed_comparisons));
+    reach.compares_memory =
+        reach.compares_memory || (name.ends_with("cmp") && is_among(name, observed_comparisons));
 }
 
 std::string Program::obstacle(std::uint32_t function) const {
@@ -110,7 +115,8 @@ std::string Program::obstacle(std::uint32_t function) const {
     if (!reason.empty()) return reason;
     const std::set<std::string> unresolved = reach(function).unresolved;
     if (unresolved.empty()) return {};
-    return "it needs " + join({unresolved.begin(), unresolved.end()}, ", ") + ", which no given source or library defines";
+    return "it needs " + join({unresolved.begin(), unresolved.end()}, ", ") +
+           ", which no given source or library defines";
 }
 
 }  // namespace assay

@@ -16,7 +16,8 @@ struct Reach {
     std::vector<std::uint32_t> globals;  ///< Those that the source under test can name, and change.
     std::set<std::string> unresolved;
     bool reads_errno = false;
-    bool compares_memory = false;  ///< It uses `strcmp` or its like, of whose result only the sign is defined.
+    bool compares_memory =
+        false;  ///< It uses `strcmp` or its like, of whose result only the sign is defined.
 };
 
 /// A source under test, together with the sources that it calls into.
@@ -45,8 +46,8 @@ private:
     void merge_units();
     Result<> classify_externals();
     std::optional<std::size_t> exporter_of(const std::string& name) const;
-    void follow(std::size_t source, const std::string& name, std::set<std::pair<std::size_t, std::string>>& seen,
-                Reach& reach) const;
+    void follow(std::size_t source, const std::string& name,
+                std::set<std::pair<std::size_t, std::string>>& seen, Reach& reach) const;
 
     std::vector<std::shared_ptr<const Source>> sources_;
     Unit unit_;

@@ -20,9 +20,11 @@ Result<std::shared_ptr<const Source>> load(const SourceFile& file) {
     Source source{.file = file, .flags = Flags::sort(file.flags), .compiler = TRY(Compiler::find())};
     source.text = TRY(source.compiler->preprocess(file.path, source.flags));
 
-    const std::string key = digest({source.text, join(source.flags.language, "\n"), source.compiler->identity(), own_identity()});
+    const std::string key =
+        digest({source.text, join(source.flags.language, "\n"), source.compiler->identity(), own_identity()});
     const auto read = [&](const fs::path& draft) -> Result<> {
-        const Reading reading = TRY(read_unit(source.text, file.path, source.flags.language, source.compiler->is_clang()));
+        const Reading reading =
+            TRY(read_unit(source.text, file.path, source.flags.language, source.compiler->is_clang()));
         if (reading.has_errors) TRY(source.compiler->check(file.path, source.flags));
         return replace_file(draft, pack(reading), Durability::Disposable);
     };
@@ -36,7 +38,8 @@ Result<std::shared_ptr<const Source>> load(const SourceFile& file) {
 }  // namespace
 
 bool Source::exports(const std::string& name) const {
-    if (const auto index = unit().find_function(name)) return !unit().functions[*index].is_static && name != "main";
+    if (const auto index = unit().find_function(name))
+        return !unit().functions[*index].is_static && name != "main";
     const auto index = unit().find_global(name);
     return index && unit().globals[*index].is_defined && !unit().globals[*index].is_static;
 }

@@ -33,8 +33,8 @@ struct Source {
     bool exports(const std::string& name) const;
 };
 
-/// Preprocesses anew in every process, and looks everything else up by the text that this gives. No change to a
-/// header, to the include path or to the environment can then be missed.
+/// Preprocesses anew in every process, and looks everything else up by the text that this gives. No change to
+/// a header, to the include path or to the environment can then be missed.
 Result<std::shared_ptr<const Source>> load_source(const SourceFile& file);
 
 }  // namespace assay

@@ -6,7 +6,8 @@ Batch Callee::batch(std::vector<std::string_view> inputs, ReplayOptions options)
     return replay_batch(library.worker, subject, std::move(inputs), options);
 }
 
-std::vector<Observation> Callee::call(std::vector<std::string_view> inputs, Seconds timeout, ReplayOptions options) const {
+std::vector<Observation> Callee::call(std::vector<std::string_view> inputs, Seconds timeout,
+                                      ReplayOptions options) const {
     std::vector<Observation> observations;
     supervise(batch(std::move(inputs), options), timeout,
               [&](std::size_t, Observation observation) { observations.push_back(std::move(observation)); });
@@ -16,14 +17,17 @@ std::vector<Observation> Callee::call(std::vector<std::string_view> inputs, Seco
 Result<Workshop*> Workshop::of(const Recipe& recipe) {
     using Opened = Result<std::unique_ptr<Workshop>>;
     static Memo<Recipe, Opened> workshops;
-    const Opened& opened = workshops.get(recipe, [&]() -> Opened { return std::make_unique<Workshop>(TRY(Program::load(recipe))); });
+    const Opened& opened = workshops.get(
+        recipe, [&]() -> Opened { return std::make_unique<Workshop>(TRY(Program::load(recipe))); });
     if (!opened) return std::unexpected(opened.error());
     return opened->get();
 }
 
 const Result<Library>& Workshop::library(Variant variant) {
     // Without flags of the user's own these are one build, which two threads should not both make.
-    if (variant == Variant::Unoptimised && std::ranges::all_of(program_.sources(), [](const auto& source) { return source->flags.tuning.empty(); })) {
+    if (variant == Variant::Unoptimised && std::ranges::all_of(program_.sources(), [](const auto& source) {
+            return source->flags.tuning.empty();
+        })) {
         variant = Variant::AsGiven;
     }
     return libraries_.get(variant, [&] { return build_library(program_, variant); });

@@ -13,7 +13,8 @@ struct Callee {
 
     /// `inputs` and this object must outlive the batch.
     Batch batch(std::vector<std::string_view> inputs, ReplayOptions options = {}) const;
-    std::vector<Observation> call(std::vector<std::string_view> inputs, Seconds timeout, ReplayOptions options = {}) const;
+    std::vector<Observation> call(std::vector<std::string_view> inputs, Seconds timeout,
+                                  ReplayOptions options = {}) const;
 };
 
 /// A program and its builds, each made once in a process and shared by all threads.

@@ -25,7 +25,8 @@ std::string toned(Tone tone, std::string_view text) {
     static const char* const refusal = std::getenv("NO_COLOR");
     static const bool is_coloured = isatty(STDOUT_FILENO) != 0 && (refusal == nullptr || *refusal == '\0');
     constexpr std::array<std::string_view, 5> codes = {"32", "1;31", "33", "2", "1"};
-    return is_coloured ? fmt::format("\x1b[{}m{}\x1b[0m", codes.at(static_cast<std::size_t>(tone)), text) : std::string(text);
+    return is_coloured ? fmt::format("\x1b[{}m{}\x1b[0m", codes.at(static_cast<std::size_t>(tone)), text)
+                       : std::string(text);
 }
 
 void print_line(std::string_view line) {

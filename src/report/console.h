@@ -16,7 +16,8 @@ std::string toned(Tone tone, std::string_view text);
 void print_line(std::string_view line);
 void print_error(const Diagnostic& diagnostic);
 
-/// A line on the terminal that the next one, or any other output, overwrites. Nothing if there is no terminal.
+/// A line on the terminal that the next one, or any other output, overwrites. Nothing if there is no
+/// terminal.
 void show_status(std::string_view line);
 
 }  // namespace assay

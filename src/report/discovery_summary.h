@@ -12,6 +12,7 @@ struct DiscoveryTotals {
     std::size_t failures = 0;  ///< Rows from before that do not pass now.
 };
 
-DiscoveryTotals print_summary(const std::vector<SourceWork>& plan, const DiscoveryOptions& options, Seconds elapsed);
+DiscoveryTotals print_summary(const std::vector<SourceWork>& plan, const DiscoveryOptions& options,
+                              Seconds elapsed);
 
 }  // namespace assay

@@ -9,10 +9,12 @@ namespace assay {
 
 void JsonReporter::report(const Outcome& outcome) {
     const auto& [id, judgement, description] = outcome;
-    tests_ += fmt::format(R"({}    {{"id": {}, "verdict": "{}")", tests_.empty() ? "\n" : ",\n", json_string(id), name_of(judgement.verdict));
+    tests_ += fmt::format(R"({}    {{"id": {}, "verdict": "{}")", tests_.empty() ? "\n" : ",\n",
+                          json_string(id), name_of(judgement.verdict));
     if (judgement.verdict != Verdict::Passed) {
-        tests_ += fmt::format(R"(, "file": {}, "line": {}, "call": {}, "message": {})", json_string(shown_path(description.place.file)),
-                              description.place.line, json_string(description.action), json_string(join(judgement.reasons, "\n")));
+        tests_ += fmt::format(R"(, "file": {}, "line": {}, "call": {}, "message": {})",
+                              json_string(shown_path(description.place.file)), description.place.line,
+                              json_string(description.action), json_string(join(judgement.reasons, "\n")));
     }
     tests_ += '}';
 }
@@ -27,7 +29,8 @@ std::string JsonReporter::text(const Tally& tally, bool is_complete) const {
   "tests": [{}
   ]
 }}
-)", is_complete, tally.passed, tally.failed, tally.skipped, tests_);
+)",
+                       is_complete, tally.passed, tally.failed, tally.skipped, tests_);
 }
 
 }  // namespace assay

@@ -26,7 +26,8 @@ std::string_view label_of(Verdict verdict) {
 
 void print_entry(std::string_view label, const Description& description, const Strings& reasons) {
     const Tone tone = is_among(label, "LEARN PRUNE ROW SKIP") ? Tone::Caution : Tone::Bad;
-    print_line(fmt::format("{} {:<48}  {}", toned(tone, fmt::format("{:<5}", label)), description.title, toned(Tone::Quiet, to_text(description.place))));
+    print_line(fmt::format("{} {:<48}  {}", toned(tone, fmt::format("{:<5}", label)), description.title,
+                           toned(Tone::Quiet, to_text(description.place))));
     if (!description.action.empty()) print_line(fmt::format("{}{}", indent, description.action));
     for (const std::string& reason : reasons) print_line(fmt::format("{}{}", indent, reason));
 }
@@ -37,20 +38,24 @@ void TerminalReporter::report(const Outcome& outcome) {
     if (judgement.is_shared && !shared_causes_.insert(join(judgement.reasons, "\n")).second) return;
     if (++counts_by_file_[description.place.file] > most_shown_per_file) return;
     print_entry(label_of(judgement.verdict), description, judgement.reasons);
-    if (!description.advice.empty()) print_line(fmt::format("{}{}", indent, toned(Tone::Quiet, description.advice)));
-    if (judgement.is_difference) print_line(fmt::format("{}{}", indent, toned(Tone::Quiet, description.advice_if_different)));
+    if (!description.advice.empty())
+        print_line(fmt::format("{}{}", indent, toned(Tone::Quiet, description.advice)));
+    if (judgement.is_difference)
+        print_line(fmt::format("{}{}", indent, toned(Tone::Quiet, description.advice_if_different)));
     print_line("");
 }
 
 void TerminalReporter::finish() {
     for (const auto& [file, count] : counts_by_file_) {
-        if (count > most_shown_per_file) print_line(fmt::format("and {} more in {}", count - most_shown_per_file, shown_path(file)));
+        if (count > most_shown_per_file)
+            print_line(fmt::format("and {} more in {}", count - most_shown_per_file, shown_path(file)));
     }
 }
 
 std::string summary_line(const Tally& tally) {
     const bool is_good = tally.failed == 0 && tally.passed != 0;
-    return toned(is_good ? Tone::Good : Tone::Bad, fmt::format("{} passed, {} failed, {} skipped", tally.passed, tally.failed, tally.skipped));
+    return toned(is_good ? Tone::Good : Tone::Bad,
+                 fmt::format("{} passed, {} failed, {} skipped", tally.passed, tally.failed, tally.skipped));
 }
 
 }  // namespace assay

@@ -50,7 +50,8 @@ Result<Process> Process::start_interactive(const Command& command, const std::ve
     return spawn(command, descriptors, true);
 }
 
-Result<Process> Process::spawn(const Command& command, const std::vector<int>& descriptors, bool is_interactive) {
+Result<Process> Process::spawn(const Command& command, const std::vector<int>& descriptors,
+                               bool is_interactive) {
     posix_spawn_file_actions_t actions;
     posix_spawnattr_t attributes;
     posix_spawn_file_actions_init(&actions);
@@ -59,7 +60,8 @@ Result<Process> Process::spawn(const Command& command, const std::vector<int>& d
         posix_spawn_file_actions_addopen(&actions, STDIN_FILENO, "/dev/null", O_RDONLY, 0);
         posix_spawnattr_setflags(&attributes, POSIX_SPAWN_SETPGROUP);
     }
-    // Copies above the child's numbers, so that setting one descriptor cannot overwrite the source of the next.
+    // Copies above the child's numbers, so that setting one descriptor cannot overwrite the source of the
+    // next.
     constexpr int lowest_copy = 16;
     std::vector<Descriptor> copies;
     int next = is_interactive ? STDERR_FILENO + 1 : STDOUT_FILENO;

@@ -54,7 +54,8 @@ public:
 
 private:
     Process(pid_t id, Descriptor handle) : id_(id), handle_(std::move(handle)) {}
-    static Result<Process> spawn(const Command& command, const std::vector<int>& descriptors, bool is_interactive);
+    static Result<Process> spawn(const Command& command, const std::vector<int>& descriptors,
+                                 bool is_interactive);
     Status reap();
 
     pid_t id_;

@@ -73,7 +73,8 @@ void run_share(const Group& group, Share& share, const RunOptions& options) {
         supervise(group.batch(runnable, repeat), options.timeout, judge, interrupted);
     }
     for (std::size_t index = 0; index < runnable.size(); ++index) {
-        if (records[index].runs == options.repeat) share.judgements[runnable[index] - share.first] = records[index].conclude();
+        if (records[index].runs == options.repeat)
+            share.judgements[runnable[index] - share.first] = records[index].conclude();
     }
 }
 
@@ -95,7 +96,8 @@ void run_groups(const std::vector<Group*>& groups, const RunOptions& options, co
     if (interrupted()) return;
     std::set<std::string> reported_errors;
     for (const Result<>& build : builds) {
-        if (!build && reported_errors.insert(to_text(build.error())).second) listener.build_failed(build.error());
+        if (!build && reported_errors.insert(to_text(build.error())).second)
+            listener.build_failed(build.error());
     }
 
     std::vector<Share> shares = divide(groups, options.jobs);
@@ -106,7 +108,8 @@ void run_groups(const std::vector<Group*>& groups, const RunOptions& options, co
         if (const Result<>& build = builds[share.group]) {
             run_share(*groups[share.group], share, options);
         } else {
-            share.judgements.assign(share.end - share.first, Judgement{Verdict::Error, {build.error().message}, true});
+            share.judgements.assign(share.end - share.first,
+                                    Judgement{Verdict::Error, {build.error().message}, true});
         }
         const std::lock_guard lock(reporting);
         share.is_done = true;

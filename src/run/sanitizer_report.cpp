@@ -19,14 +19,16 @@ std::size_t number_at(std::string_view text, int base) {
 /// Addresses would make equal faults look different.
 std::string without_addresses(std::string_view text) {
     Strings words;
-    for (const std::string_view word : split(text, ' ')) words.emplace_back(word.starts_with("0x") ? "0x..." : word);
+    for (const std::string_view word : split(text, ' '))
+        words.emplace_back(word.starts_with("0x") ? "0x..." : word);
     return join(words, " ");
 }
 
 /// `file:line:column`, where the column may be missing.
 Place parse_place(std::string_view text) {
     Place place;
-    for (std::size_t colon = text.rfind(':'); colon != std::string::npos && place.column == 0; colon = text.rfind(':')) {
+    for (std::size_t colon = text.rfind(':'); colon != std::string::npos && place.column == 0;
+         colon = text.rfind(':')) {
         place.column = std::exchange(place.line, number_at(text.substr(colon + 1), 10));
         text = text.substr(0, colon);
     }
@@ -56,8 +58,10 @@ std::optional<SanitizerReport> parse_sanitizer_report(std::string_view log) {
         if (!report) {
             const std::string_view kind = after(after(line, "ERROR: "), "Sanitizer: ");
             if (kind.empty()) continue;
-            const std::string_view name = kind.substr(0, std::min({kind.find(" on "), kind.find(':'), kind.find(" (")}));
-            report = SanitizerReport{.summary = name == "SEGV" ? "invalid memory access" : without_addresses(name)};
+            const std::string_view name =
+                kind.substr(0, std::min({kind.find(" on "), kind.find(':'), kind.find(" (")}));
+            report = SanitizerReport{.summary =
+                                         name == "SEGV" ? "invalid memory access" : without_addresses(name)};
         } else if (line.starts_with("READ of size") || line.starts_with("WRITE of size")) {
             report->summary += " (" + lower_case(line.substr(0, line.find(" at "))) + ")";
         } else if (trimmed(line).starts_with('#')) {

@@ -42,7 +42,8 @@ private:
     void follow(WorkerLink& link, const std::function<bool()>& should_stop) {
         while (!should_stop()) {
             if (const auto status = link.poll([this](std::string_view message) { receive(message); })) {
-                const bool left_in_order = status->is_clean() && latest_ && (is_last() || !latest_->completed());
+                const bool left_in_order =
+                    status->is_clean() && latest_ && (is_last() || !latest_->completed());
                 if (!left_in_order) blame(observe_death(*status, link.log()));
                 return;
             }
@@ -62,7 +63,8 @@ private:
 
     void blame(Observation death) {
         if (!is_ready_) {
-            death.detail = "the code could not be loaded: " + std::string(trimmed(death.log.empty() ? death.detail : death.log));
+            death.detail = "the code could not be loaded: " +
+                           std::string(trimmed(death.log.empty() ? death.detail : death.log));
             return refuse_rest(std::move(death));
         }
         if (latest_ && !is_last()) pass_on(std::move(*latest_));
@@ -88,7 +90,8 @@ private:
 
 }  // namespace
 
-void supervise(const Batch& batch, Seconds timeout, const Observer& observe, const std::function<bool()>& should_stop) {
+void supervise(const Batch& batch, Seconds timeout, const Observer& observe,
+               const std::function<bool()>& should_stop) {
     Supervision(batch, timeout, observe).run(should_stop);
 }
 

@@ -22,9 +22,11 @@ struct Batch {
 
 using Observer = std::function<void(std::size_t test, Observation)>;
 
-/// Gives `observe` one Observation for each test, in order. A worker that dies or runs out of time is blamed on
-/// the test that it was running, and a new one takes the rest. Gives up early only if `should_stop` says so.
-void supervise(const Batch& batch, Seconds timeout, const Observer& observe,
-               const std::function<bool()>& should_stop = [] { return false; });
+/// Gives `observe` one Observation for each test, in order. A worker that dies or runs out of time is blamed
+/// on the test that it was running, and a new one takes the rest. Gives up early only if `should_stop` says
+/// so.
+void supervise(
+    const Batch& batch, Seconds timeout, const Observer& observe,
+    const std::function<bool()>& should_stop = [] { return false; });
 
 }  // namespace assay

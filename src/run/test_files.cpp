@@ -9,7 +9,8 @@ namespace {
 
 std::set<fs::path> ignored_under(const fs::path& folder) {
     std::set<fs::path> ignored;
-    const auto listed = run_tool({{"git", "-C", folder, "ls-files", "-z", "--others", "--ignored", "--exclude-standard", "--directory"}});
+    const auto listed = run_tool({{"git", "-C", folder, "ls-files", "-z", "--others", "--ignored",
+                                   "--exclude-standard", "--directory"}});
     if (!listed || !listed->status.is_clean()) return ignored;
     for (std::string_view name : split(listed->output, '\0')) {
         if (name.ends_with('/')) name.remove_suffix(1);
@@ -28,7 +29,9 @@ Result<std::vector<fs::path>> find_test_files(const fs::path& path, std::string_
     if (!path_exists(root)) return fail("there is no such file or folder", {path});
     if (!fs::is_directory(root, error)) {
         if (lower_case(path.native()).ends_with(extension)) return std::vector{root};
-        return fail("this is no kind of test that Assay knows; a table's name ends in " + std::string(extension), {path});
+        return fail(
+            "this is no kind of test that Assay knows; a table's name ends in " + std::string(extension),
+            {path});
     }
     const std::set<fs::path> ignored = ignored_under(root);
     std::vector<fs::path> files;
@@ -37,9 +40,12 @@ Result<std::vector<fs::path>> find_test_files(const fs::path& path, std::string_
     for (; !error && entry != fs::end(entry); entry.increment(error)) {
         std::error_code unreadable;
         const bool is_folder = entry->is_directory(unreadable);
-        const bool is_passed_over = ignored.contains(entry->path()) || is_among(entry->path().filename().native(), ".git .assay");
-        if (is_folder && (is_passed_over || !visited.insert(resolved(entry->path())).second)) entry.disable_recursion_pending();
-        if (!is_folder && !is_passed_over && lower_case(entry->path().native()).ends_with(extension)) files.push_back(resolved(entry->path()));
+        const bool is_passed_over =
+            ignored.contains(entry->path()) || is_among(entry->path().filename().native(), ".git .assay");
+        if (is_folder && (is_passed_over || !visited.insert(resolved(entry->path())).second))
+            entry.disable_recursion_pending();
+        if (!is_folder && !is_passed_over && lower_case(entry->path().native()).ends_with(extension))
+            files.push_back(resolved(entry->path()));
     }
     if (error) return fail("cannot search it for tests: " + error.message(), {path});
     return files;

@@ -26,7 +26,8 @@ Result<WorkerLink> WorkerLink::start(const Command& command, std::string_view re
     const Descriptor input = TRY(Descriptor::in_memory(request));
     Descriptor messages = TRY(Descriptor::in_memory());
     Descriptor log = TRY(Descriptor::in_memory());
-    Process process = TRY(Process::start(command, {log.number(), log.number(), input.number(), messages.number()}));
+    Process process =
+        TRY(Process::start(command, {log.number(), log.number(), input.number(), messages.number()}));
     return WorkerLink(std::move(process), std::move(messages), std::move(log));
 }
 

@@ -23,7 +23,8 @@ class WorkerLink {
 public:
     static Result<WorkerLink> start(const Command& command, std::string_view request);
 
-    /// Waits a moment, and hands over the messages that have arrived. Gives the status once the worker has ended.
+    /// Waits a moment, and hands over the messages that have arrived. Gives the status once the worker has
+    /// ended.
     std::optional<Status> poll(const std::function<void(std::string_view)>& receive);
     /// How long ago the worker started or last sent a message.
     Seconds silence() const { return Clock::now() - last_heard_; }

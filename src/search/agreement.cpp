@@ -35,9 +35,13 @@ public:
 
 private:
     static void fit(const Shape& shape, Value& value) {
-        const std::size_t count = shape.form == Form::Array ? std::clamp(count_of(value), varied_count(shape), shape.type->count) : std::clamp(count_of(value), shape.least_count, std::max(shape.least_count, longest_block));
+        const std::size_t count =
+            shape.form == Form::Array
+                ? std::clamp(count_of(value), varied_count(shape), shape.type->count)
+                : std::clamp(count_of(value), shape.least_count, std::max(shape.least_count, longest_block));
         if (count != count_of(value)) resize(shape, value, count);
-        if (shape.form == Form::Text && !shape.is_measured && shape.least_count == 0 && !shape.partner && !shape.is_guessed) {
+        if (shape.form == Form::Text && !shape.is_measured && shape.least_count == 0 && !shape.partner &&
+            !shape.is_guessed) {
             value.bytes.resize(std::min(value.bytes.size(), value.bytes.find('\0')));
         }
         if (shape.ends_in_zero) {
@@ -52,7 +56,9 @@ private:
             const Shape& part = shape.part(index);
             Value& item = record.items[index];
             if (part.partner && part.is_sequence() && item.is_block()) {
-                resize(part, item, std::max(count_of(item), std::min(longest_block, count_of(record.items[*part.partner]))));
+                resize(
+                    part, item,
+                    std::max(count_of(item), std::min(longest_block, count_of(record.items[*part.partner]))));
             }
             first_blocks_.push_back(blocks_);
             visit(part, item);
@@ -62,10 +68,12 @@ private:
             if (!part.partner) continue;
             const Value& block = record.items[*part.partner];
             if (part.form == Form::End || part.form == Form::Cursor) {
-                const bool is_indirect = shape.part(*part.partner).type->element != part.type->element && block.is_block();
+                const bool is_indirect =
+                    shape.part(*part.partner).type->element != part.type->element && block.is_block();
                 aim(part, record.items[index], is_indirect ? block.items.front() : block,
                     first_blocks_[base + *part.partner] + (is_indirect ? 1 : 0));
-            } else if (Value* length = length_in(part, record.items[index]); length != nullptr && block.is_block() && is_sane(length->integer)) {
+            } else if (Value* length = length_in(part, record.items[index]);
+                       length != nullptr && block.is_block() && is_sane(length->integer)) {
                 const IntegerRange range = part.form == Form::Length ? part.range : part.part(0).range;
                 length->integer = std::min<Integer>(measured_count(block), range.highest());
             }
@@ -94,8 +102,10 @@ bool adopt(const Shape& shape, Value& value) {
     if (shape.type->is_number()) return true;
     if (shape.form == Form::End || shape.form == Form::Cursor) return !value.is_block();
     if (value.is(ValueKind::Null)) return true;
-    if (shape.form == Form::Array && shape.holds_bytes() && value.items.empty()) value.kind = ValueKind::Bytes;
-    if (shape.form == Form::Null || value.kind != (shape.holds_bytes() ? ValueKind::Bytes : ValueKind::List)) return false;
+    if (shape.form == Form::Array && shape.holds_bytes() && value.items.empty())
+        value.kind = ValueKind::Bytes;
+    if (shape.form == Form::Null || value.kind != (shape.holds_bytes() ? ValueKind::Bytes : ValueKind::List))
+        return false;
     if (shape.form == Form::Single && value.items.size() != 1) return false;
     if (shape.form == Form::Text && value.padding == 0) value.padding = 1;
     if (shape.form != Form::Text || !shape.is_written) {
@@ -109,7 +119,8 @@ bool adopt(const Shape& shape, Value& value) {
         const Value* length = length_in(shape.part(index), value.items[index]);
         if (length == nullptr || !is_sane(length->integer)) continue;
         Value& block = value.items[*shape.part(index).partner];
-        block.block = static_cast<std::uint32_t>(std::max<Integer>(0, Integer{count_of(block)} - length->integer));
+        block.block =
+            static_cast<std::uint32_t>(std::max<Integer>(0, Integer{count_of(block)} - length->integer));
     }
     return true;
 }
@@ -118,13 +129,16 @@ bool is_fair(const Shape& shape, const Value& value) {
     if (value.is(ValueKind::Null)) return !shape.must_be_set;
     const std::vector<Enumerator>& names = shape.type->enumerators;
     if (!names.empty()) {
-        return std::ranges::any_of(names, [&](const Enumerator& name) { return shape.range.wrap(name.value) == value.integer; });
+        return std::ranges::any_of(
+            names, [&](const Enumerator& name) { return shape.range.wrap(name.value) == value.integer; });
     }
     for (std::size_t index = 0; index < value.items.size(); ++index) {
         const Shape& part = shape.part(index);
         if (!is_fair(part, value.items[index])) return false;
         const Value* length = shape.form == Form::Record ? length_in(part, value.items[index]) : nullptr;
-        if (length != nullptr && (length->integer < 0 || length->integer > Integer{count_of(value.items[*part.partner])})) return false;
+        if (length != nullptr &&
+            (length->integer < 0 || length->integer > Integer{count_of(value.items[*part.partner])}))
+            return false;
     }
     return true;
 }

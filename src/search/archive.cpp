@@ -38,14 +38,16 @@ std::uint8_t Archive::count_class(Goal goal) const {
 
 bool Archive::is_novel(bool is_sound, bool is_lively) const {
     return std::ranges::any_of(trace_.reached, [&](Goal goal) {
-        return is_sound ? (~sound_counts_[goal] & (count_class(goal) | (is_lively ? lively_bit : 0))) != 0 : !was_reached(goal);
+        return is_sound ? (~sound_counts_[goal] & (count_class(goal) | (is_lively ? lively_bit : 0))) != 0
+                        : !was_reached(goal);
     });
 }
 
 void Archive::add(Entry entry) {
     collect_words();
     for (const Goal goal : trace_.reached) {
-        if (!was_reached(goal) && is_wanted(goal) && is_essential(*trace_.sites[goal], goal)) --unreached_wanted_branches_;
+        if (!was_reached(goal) && is_wanted(goal) && is_essential(*trace_.sites[goal], goal))
+            --unreached_wanted_branches_;
         if (entry.is_sound && !is_covered(goal)) cover(goal);
         (entry.is_sound ? sound_counts_ : other_counts_)[goal] |= count_class(goal);
         if (entry.is_lively) sound_counts_[goal] |= lively_bit;
@@ -69,11 +71,14 @@ void Archive::collect_words() {
         if (event.visit != 0 || site.operands == Operands::Pointer || was_reached(event.goal)) continue;
         for (Goal goal = event.site; goal < event.site + outcome_count(site); ++goal) {
             const long double number = distance_to(site, goal, event).right;
-            if (std::isfinite(number) && !contains(dictionary_.numbers, number)) dictionary_.numbers.push_back(number);
+            if (std::isfinite(number) && !contains(dictionary_.numbers, number))
+                dictionary_.numbers.push_back(number);
         }
     }
     for (const TextEvent& event : trace_.log.texts) {
-        if (known_words_.size() == most_words || event.right.empty() || !known_words_.insert(event.right).second) continue;
+        if (known_words_.size() == most_words || event.right.empty() ||
+            !known_words_.insert(event.right).second)
+            continue;
         dictionary_.words.push_back(event.right);
     }
 }

@@ -80,7 +80,8 @@ private:
     std::size_t open_wanted_ = 0;
     std::size_t open_wanted_branches_ = 0;
     std::size_t unreached_wanted_branches_ = 0;
-    std::vector<std::uint8_t> sound_counts_;  ///< By goal: a bit for each class of hit count seen, and `lively_bit`.
+    std::vector<std::uint8_t>
+        sound_counts_;  ///< By goal: a bit for each class of hit count seen, and `lively_bit`.
     std::vector<std::uint8_t> other_counts_;
     std::vector<Goal> open_outcomes_;  ///< By a site's first goal.
     std::vector<Entry> entries_;

@@ -15,7 +15,8 @@ void Explorer::begin(const Strings& rows) {
         Value& point = points.emplace_back(space.plain_point());
         for (const Slot& slot : slots_of(space.shape(), point)) {
             if (slot.shape->form == Form::Number && (count == 0 || slot.depth != 0)) Dial{slot}.set(point, 0);
-            if (slot.shape->is_block() && slot.shape->is_sequence()) Dial{slot, Dial::Kind::Count}.set(point, static_cast<long double>(count));
+            if (slot.shape->is_block() && slot.shape->is_sequence())
+                Dial{slot, Dial::Kind::Count}.set(point, static_cast<long double>(count));
         }
     }
     for (Value& point : points) trials_.attempt(point);
@@ -25,7 +26,8 @@ void Explorer::advance() {
     const std::uint64_t before = trials_.cost();
     // Solving pays early. What is left after that is mostly out of reach, or found only by chance.
     constexpr std::uint64_t early = 3'000'000;
-    const bool is_solvers_turn = before < early ? solving_cost_ <= 4 * shaking_cost_ : 2 * solving_cost_ <= shaking_cost_ + (2 * early);
+    const bool is_solvers_turn = before < early ? solving_cost_ <= 4 * shaking_cost_
+                                                : 2 * solving_cost_ <= shaking_cost_ + (2 * early);
     if (is_solvers_turn && solver_.attempt_next()) {
         solving_cost_ += trials_.cost() - before;
     } else if (turning_cost_ <= shaking_cost_ && turn_next_entry()) {
@@ -36,11 +38,14 @@ void Explorer::advance() {
     }
 }
 
-void Explorer::add_turns(const Event& event, const std::vector<Slot>& slots, const Value& point, std::vector<Change>& changes) {
+void Explorer::add_turns(const Event& event, const std::vector<Slot>& slots, const Value& point,
+                         std::vector<Change>& changes) {
     const Site& site = *current_trace.sites[event.site];
     const Goal outcomes = outcome_count(site);
     if (outcomes < 2) return;
-    const Goal other = event.site + ((event.goal - event.site + 1 + static_cast<Goal>(random_.below(outcomes - 1))) % outcomes);
+    const Goal other =
+        event.site +
+        ((event.goal - event.site + 1 + static_cast<Goal>(random_.below(outcomes - 1))) % outcomes);
     add_substitutions(site, distance_to(site, other, event), slots, point, changes);
 }
 
@@ -57,7 +62,8 @@ bool Explorer::turn_next_entry() {
     const Log& log = current_trace.log;
     for (auto event = log.events.rbegin(); event != log.events.rend() && seen.size() < most_events; ++event) {
         if (current_trace.sites[event->site]->operands == Operands::Pointer) continue;
-        if (seen.emplace(event->site, event->left, event->right).second) add_turns(*event, slots, parent, changes);
+        if (seen.emplace(event->site, event->left, event->right).second)
+            add_turns(*event, slots, parent, changes);
     }
     random_.sample(changes, most_changes);
     for (const TextEvent& text : log.texts) add_substitutions(text, random_.bits(), slots, parent, changes);
@@ -94,7 +100,8 @@ const Entry& Explorer::choose_parent() {
 
 void Explorer::shake() {
     constexpr unsigned batch = 32;
-    Value parent = trials_.archive().entries().empty() ? trials_.space().plain_point() : choose_parent().point;
+    Value parent =
+        trials_.archive().entries().empty() ? trials_.space().plain_point() : choose_parent().point;
     trials_.attempt(parent);
     const Log log = current_trace.log;
     const std::vector<Slot> slots = slots_of(trials_.space().shape(), parent);
@@ -104,10 +111,13 @@ void Explorer::shake() {
     for (unsigned count = 0; count < batch && trials_.cost() < last_cost; ++count) {
         point = parent;
         changes.clear();
-        if (!log.events.empty() && random_.one_in(5)) add_turns(random_.among(log.events), slots, point, changes);
-        if (!log.texts.empty() && random_.one_in(8)) add_substitutions(random_.among(log.texts), random_.bits(), slots, point, changes);
+        if (!log.events.empty() && random_.one_in(5))
+            add_turns(random_.among(log.events), slots, point, changes);
+        if (!log.texts.empty() && random_.one_in(8))
+            add_substitutions(random_.among(log.texts), random_.bits(), slots, point, changes);
         if (!changes.empty()) apply_change(random_.among(changes), point);
-        const std::size_t mutations = random_.one_in(2) ? (changes.empty() ? 1 : 0) : 1 + random_.below(random_.one_in(4) ? 8 : 3);
+        const std::size_t mutations =
+            random_.one_in(2) ? (changes.empty() ? 1 : 0) : 1 + random_.below(random_.one_in(4) ? 8 : 3);
         for (std::size_t done = 0; done < mutations; ++done) mutator_.mutate(point, slots);
         trials_.guard_starts(count % 8 == 0);
         trials_.attempt(point);

@@ -19,7 +19,8 @@ public:
 private:
     bool turn_next_entry();
     void shake();
-    void add_turns(const Event& event, const std::vector<Slot>& slots, const Value& point, std::vector<Change>& changes);
+    void add_turns(const Event& event, const std::vector<Slot>& slots, const Value& point,
+                   std::vector<Change>& changes);
     const Entry& choose_parent();
 
     Trials& trials_;

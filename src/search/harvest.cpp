@@ -16,7 +16,8 @@ constexpr std::uint64_t steps_of_a_hang = 100'000'000;
 /// computes for one hide what it computes for another.
 class Harvester {
 public:
-    Harvester(Trials& trials, std::uint64_t effort) : trials_(trials), archive_(trials.archive()), effort_(effort) {}
+    Harvester(Trials& trials, std::uint64_t effort)
+        : trials_(trials), archive_(trials.archive()), effort_(effort) {}
 
     Harvest run() && {
         for (const Entry& entry : archive_.entries()) {
@@ -24,7 +25,8 @@ public:
                 if (entry.is_sound && archive_.is_wanted(goal)) ways_[goal].push_back(&entry);
             }
         }
-        if (std::ranges::none_of(archive_.entries(), &Entry::is_sound)) harvest_.trouble = trials_.first_trouble();
+        if (std::ranges::none_of(archive_.entries(), &Entry::is_sound))
+            harvest_.trouble = trials_.first_trouble();
         for (const Goal goal : rarest_first()) {
             if (!shown_.contains(goal)) propose(goal);
         }
@@ -45,7 +47,9 @@ private:
     void propose(Goal goal) {
         constexpr std::size_t most_spares = 3;
         std::vector<const Entry*>& entries = ways_.at(goal);
-        std::ranges::stable_sort(entries, {}, [](const Entry* entry) { return std::tuple(!entry->is_lively, !entry->is_fair, entry->complexity); });
+        std::ranges::stable_sort(entries, {}, [](const Entry* entry) {
+            return std::tuple(!entry->is_lively, !entry->is_fair, entry->complexity);
+        });
         Value point = polish_row(trials_, *entries.front(), goal, effort_);
         const bool is_lively = trials_.call(point).completed() && !trials_.has_dull_result();
         Candidate candidate{.inputs = trials_.space().stored(point), .goals = current_trace.reached};
@@ -55,8 +59,11 @@ private:
         shown_.insert(candidate.shown.begin(), candidate.shown.end());
         for (const Goal other : candidate.shown) {
             if (!ways_.contains(other)) continue;
-            for (const Entry* entry : std::span(ways_.at(other)).first(std::min(ways_.at(other).size(), most_spares))) {
-                if (spared_.insert(entry).second) harvest_.spares.push_back({trials_.space().stored(entry->point), entry->goals, entry->goals});
+            for (const Entry* entry :
+                 std::span(ways_.at(other)).first(std::min(ways_.at(other).size(), most_spares))) {
+                if (spared_.insert(entry).second)
+                    harvest_.spares.push_back(
+                        {trials_.space().stored(entry->point), entry->goals, entry->goals});
             }
         }
         harvest_.candidates.push_back(std::move(candidate));

@@ -10,7 +10,9 @@ constexpr std::size_t most_leaves = 256;
 
 std::size_t leaves_of(const Types& types, TypeId id) {
     const Type& type = types[id];
-    if (type.kind == TypeKind::Array) return types[type.element].is_byte() ? 1 + (type.count / 16) : type.count * leaves_of(types, type.element);
+    if (type.kind == TypeKind::Array)
+        return types[type.element].is_byte() ? 1 + (type.count / 16)
+                                             : type.count * leaves_of(types, type.element);
     std::size_t total = type.fields.empty() ? 1 : 0;
     for (const Member& field : type.fields) total += leaves_of(types, field.type);
     return total;
@@ -18,12 +20,14 @@ std::size_t leaves_of(const Types& types, TypeId id) {
 
 void list_block_shapes(const Shape& shape, const Value& value, std::vector<const Shape*>& found) {
     if (shape.is_block() && value.is_block()) found.push_back(&shape);
-    for (std::size_t index = 0; index < value.items.size(); ++index) list_block_shapes(shape.part(index), value.items[index], found);
+    for (std::size_t index = 0; index < value.items.size(); ++index)
+        list_block_shapes(shape.part(index), value.items[index], found);
 }
 
 }  // namespace
 
-InputSpace::InputSpace(const Executor& executor) : subject_(executor.subject()), shapes_(subject_.unit.types) {
+InputSpace::InputSpace(const Executor& executor)
+    : subject_(executor.subject()), shapes_(subject_.unit.types) {
     const Unit& unit = subject_.unit;
     const std::vector<Member>& parameters = subject_.function().parameters;
     root_.parts = shapes_.of_parameters(parameters);
@@ -33,9 +37,11 @@ InputSpace::InputSpace(const Executor& executor) : subject_(executor.subject()),
     for (const std::uint32_t index : subject_.globals) {
         const Global& global = unit.globals[index];
         if (global.is_lookup_table || leaves_of(unit.types, global.member.type) > most_leaves) continue;
-        std::optional<Value> value = read_plain_value(unit.types, global.member.type, executor.code().global(index));
+        std::optional<Value> value =
+            read_plain_value(unit.types, global.member.type, executor.code().global(index));
         if (!value) continue;
-        inputs_.push_back({std::string(channel::global_prefix) + global.member.name, Role::Global, index, global.member.type});
+        inputs_.push_back({std::string(channel::global_prefix) + global.member.name, Role::Global, index,
+                           global.member.type});
         initial_.push_back(std::move(*value));
         root_.parts.push_back(shapes_.of_state({global.member}).front());
     }
@@ -58,7 +64,8 @@ std::optional<Value> InputSpace::point_of(const std::string& stored) const {
     Value point = plain_point();
     for (std::size_t index = 0; index < call->inputs.size(); ++index) {
         const auto place = std::ranges::find(inputs_, call->inputs[index].name, &Input::name);
-        if (place != inputs_.end()) point.items[static_cast<std::size_t>(place - inputs_.begin())] = call->values.items[index];
+        if (place != inputs_.end())
+            point.items[static_cast<std::size_t>(place - inputs_.begin())] = call->values.items[index];
     }
     return adopt(root_, point) ? std::optional(std::move(point)) : std::nullopt;
 }

@@ -11,7 +11,9 @@ void Mutator::mutate(Value& point, const std::vector<Slot>& slots) {
     if (random_.one_in(40)) return round_all_numbers(point, slots);
     const Slot* slot = &random_.among(slots);
     // There is more to change in a run of bytes than in a number, and little in a pointer to one thing.
-    if (!slot->shape->holds_bytes() && (slot->shape->form == Form::Single || slot->is_filler || random_.one_in(3))) slot = &random_.among(slots);
+    if (!slot->shape->holds_bytes() &&
+        (slot->shape->form == Form::Single || slot->is_filler || random_.one_in(3)))
+        slot = &random_.among(slots);
     Value* value = slot->path.in(point);
     const Shape& shape = *slot->shape;
     if (value == nullptr) return;
@@ -20,10 +22,13 @@ void Mutator::mutate(Value& point, const std::vector<Slot>& slots) {
     } else if (shape.form == Form::Cursor) {
         value->integer += random_.between(-4, 4);
     } else if (shape.form == Form::Length && !random_.one_in(8)) {
-        set_integer(*slot, point, random_.one_in(6) && shape.range.is_signed ? -1 : random_.below(random_.one_in(8) ? 80 : 9));
+        set_integer(
+            *slot, point,
+            random_.one_in(6) && shape.range.is_signed ? -1 : random_.below(random_.one_in(8) ? 80 : 9));
     } else if (slot->is_number()) {
         set_integer(*slot, point, integer_for(shape, value->integer, relative(*slot, point, slots)));
-    } else if (shape.is_block() && (value->is(ValueKind::Null) || shape.form == Form::Single || random_.one_in(24))) {
+    } else if (shape.is_block() &&
+               (value->is(ValueKind::Null) || shape.form == Form::Single || random_.one_in(24))) {
         mutate_pointer(*slot, *value);
     } else if (shape.holds_bytes()) {
         mutate_bytes(shape, value->bytes, relative(*slot, point, slots));
@@ -39,7 +44,9 @@ void Mutator::mutate_pointer(const Slot& slot, Value& value) {
         if (slot.depth < deepest) value = typical_value(shape, slot.ordinal + random_.below(4));
     } else if (shape.is_measured && random_.one_in(2)) {
         // The length may not count what it was taken to count.
-        value.block = value.block != 0 ? 0 : random_.one_in(2) ? 1 : static_cast<std::uint32_t>(random_.below(24));
+        value.block = value.block != 0    ? 0
+                      : random_.one_in(2) ? 1
+                                          : static_cast<std::uint32_t>(random_.below(24));
         resize(shape, value, count_of(value) + value.block);
     } else if (shape.form == Form::Text && shape.is_written && random_.one_in(2)) {
         value.padding = random_.one_in(2) ? 1 : 1024;
@@ -50,7 +57,9 @@ void Mutator::mutate_pointer(const Slot& slot, Value& value) {
 
 void Mutator::mutate_list(const Slot& slot, Value& list) {
     std::vector<Value>& items = list.items;
-    const auto position = [&] { return items.begin() + static_cast<std::ptrdiff_t>(random_.below(items.size())); };
+    const auto position = [&] {
+        return items.begin() + static_cast<std::ptrdiff_t>(random_.below(items.size()));
+    };
     switch (items.empty() ? 0 : random_.below(7)) {
     case 0: resize(*slot.shape, list, items.size() + 1 + random_.below(3)); break;
     case 1: resize(*slot.shape, list, random_.below(random_.one_in(6) ? 70 : 6)); break;
@@ -60,7 +69,11 @@ void Mutator::mutate_list(const Slot& slot, Value& list) {
         items.insert(position(), copy);
         break;
     }
-    case 4: std::ranges::stable_sort(items, {}, [](const Value& item) { return std::pair(item.integer, std::isnan(item.real) ? 0 : item.real); }); break;
+    case 4:
+        std::ranges::stable_sort(items, {}, [](const Value& item) {
+            return std::pair(item.integer, std::isnan(item.real) ? 0 : item.real);
+        });
+        break;
     case 5: std::ranges::reverse(items); break;
     default: std::ranges::fill(items, Value(*position()));
     }
@@ -69,7 +82,8 @@ void Mutator::mutate_list(const Slot& slot, Value& list) {
 void Mutator::round_all_numbers(Value& point, const std::vector<Slot>& slots) {
     const long double scale = std::pow(10.0L, static_cast<long double>(random_.below(4)));
     for (const Slot& slot : slots) {
-        if (slot.shape->form == Form::Number && !slot.is_filler) Dial{slot}.set(point, scale * random_.between(0, 10));
+        if (slot.shape->form == Form::Number && !slot.is_filler)
+            Dial{slot}.set(point, scale * random_.between(0, 10));
     }
 }
 
@@ -91,13 +105,17 @@ Integer Mutator::any_magnitude(unsigned bits) {
 
 Integer Mutator::integer_for(const Shape& shape, Integer old, const Value* other) {
     const IntegerRange range = shape.range;
-    if (!shape.type->enumerators.empty() && !random_.one_in(10)) return random_.among(shape.type->enumerators).value;
+    if (!shape.type->enumerators.empty() && !random_.one_in(10))
+        return random_.among(shape.type->enumerators).value;
     if (shape.type->is_plain_char && random_.one_in(2)) return any_byte(shape);
     // Sums are made without a sign, so that those of 128-bit numbers wrap.
     const auto near = [&](Integer number, int reach) {
-        return static_cast<Integer>(static_cast<UnsignedInteger>(number) + static_cast<UnsignedInteger>(random_.between(-reach, reach)));
+        return static_cast<Integer>(static_cast<UnsignedInteger>(number) +
+                                    static_cast<UnsignedInteger>(random_.between(-reach, reach)));
     };
-    const auto negated = [](Integer number) { return static_cast<Integer>(-static_cast<UnsignedInteger>(number)); };
+    const auto negated = [](Integer number) {
+        return static_cast<Integer>(-static_cast<UnsignedInteger>(number));
+    };
     const auto bit = [&] { return static_cast<Integer>(UnsignedInteger{1} << random_.below(range.bits)); };
     switch (random_.below(13)) {
     case 0:
@@ -111,14 +129,24 @@ Integer Mutator::integer_for(const Shape& shape, Integer old, const Value* other
     case 8: return old ^ bit();
     case 9: return range.is_signed ? negated(old) : old / 2;
     case 10: return other != nullptr ? near(other->integer, random_.one_in(2) ? 0 : 1) : 0;
-    case 11: return static_cast<Integer>(static_cast<UnsignedInteger>(other != nullptr ? other->integer : old) * static_cast<UnsignedInteger>(random_.between(-3, 10)));
-    default: return range.is_signed && random_.one_in(3) ? negated(any_magnitude(range.bits)) : any_magnitude(range.bits);
+    case 11:
+        return static_cast<Integer>(static_cast<UnsignedInteger>(other != nullptr ? other->integer : old) *
+                                    static_cast<UnsignedInteger>(random_.between(-3, 10)));
+    default:
+        return range.is_signed && random_.one_in(3) ? negated(any_magnitude(range.bits))
+                                                    : any_magnitude(range.bits);
     }
 }
 
 long double Mutator::real_for(long double old, const Value* other) {
     using Limits = std::numeric_limits<double>;
-    constexpr std::array<long double, 7> extremes = {Limits::quiet_NaN(), Limits::infinity(), -Limits::infinity(), Limits::max(), Limits::denorm_min(), -0.0L, 0.0L};
+    constexpr std::array<long double, 7> extremes = {Limits::quiet_NaN(),
+                                                     Limits::infinity(),
+                                                     -Limits::infinity(),
+                                                     Limits::max(),
+                                                     Limits::denorm_min(),
+                                                     -0.0L,
+                                                     0.0L};
     const long double fraction = static_cast<long double>(random_.between(-1000, 1000)) / 1000;
     switch (random_.below(10)) {
     case 0: return random_.between(-3, 9);

@@ -34,7 +34,9 @@ std::string Mutator::any_word(const Shape& shape) {
     switch (random_.below(5)) {
     case 0: return fmt::to_string(random_.below(100));
     case 1: return fmt::to_string(any_magnitude(70));
-    case 2: return fmt::to_string(static_cast<Integer>(std::clamp(known_number(), -2e19L, 2e19L)) + random_.between(-1, 1));
+    case 2:
+        return fmt::to_string(static_cast<Integer>(std::clamp(known_number(), -2e19L, 2e19L)) +
+                              random_.between(-1, 1));
     case 3: word.assign(1 + random_.below(random_.one_in(8) ? 300 : 10), any_byte(shape)); break;
     default:
         for (std::size_t count = 2 + random_.below(4); count > 0; --count) word += any_byte(shape);
@@ -44,10 +46,12 @@ std::string Mutator::any_word(const Shape& shape) {
 
 void Mutator::mutate_bytes(const Shape& shape, std::string& bytes, const Value* other) {
     // An array is mostly zeros after what matters in it.
-    const std::size_t used = shape.form == Form::Array && !random_.one_in(4) ? bytes.find_last_not_of('\0') + 1 : bytes.size();
+    const std::size_t used =
+        shape.form == Form::Array && !random_.one_in(4) ? bytes.find_last_not_of('\0') + 1 : bytes.size();
     const std::size_t at = random_.one_in(5) ? used : random_.below(used + 1);
     const std::size_t span = 1 + random_.below(random_.one_in(3) ? bytes.size() + 1 : 3);
-    const std::string_view donor = other != nullptr ? std::string_view(other->bytes) : std::string_view(bytes);
+    const std::string_view donor =
+        other != nullptr ? std::string_view(other->bytes) : std::string_view(bytes);
     switch (random_.below(14)) {
     case 0:
     case 1:
@@ -64,9 +68,14 @@ void Mutator::mutate_bytes(const Shape& shape, std::string& bytes, const Value* 
     }
     case 9: bytes.insert(at, bytes.substr(random_.below(used + 1), span)); break;
     case 10: bytes.insert(at, std::string(donor.substr(random_.below(donor.size() + 1), span))); break;
-    case 11: bytes = random_.one_in(2) ? std::string(donor) : bytes.substr(0, at).append(donor.substr(random_.below(donor.size() + 1))); break;
+    case 11:
+        bytes = random_.one_in(2) ? std::string(donor)
+                                  : bytes.substr(0, at).append(donor.substr(random_.below(donor.size() + 1)));
+        break;
     case 12:
-        if (at < bytes.size()) bytes[at] = static_cast<char>(random_.one_in(2) ? bytes[at] + random_.between(-2, 2) : bytes[at] ^ (1 << random_.below(8)));
+        if (at < bytes.size())
+            bytes[at] = static_cast<char>(random_.one_in(2) ? bytes[at] + random_.between(-2, 2)
+                                                            : bytes[at] ^ (1 << random_.below(8)));
         break;
     default: bytes.resize(at);
     }

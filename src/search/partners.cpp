@@ -10,7 +10,8 @@ namespace {
 
 bool mentions(const std::string& name, std::string_view fragments) {
     const std::string lower = lower_case(name);
-    return std::ranges::any_of(split(fragments, ' '), [&](std::string_view fragment) { return lower.contains(fragment); });
+    return std::ranges::any_of(split(fragments, ' '),
+                               [&](std::string_view fragment) { return lower.contains(fragment); });
 }
 
 bool names_capacity(const Member& member) {
@@ -20,9 +21,10 @@ bool names_capacity(const Member& member) {
 bool names_length(const Member& member) {
     const std::string name = lower_case(member.name);
     if (mentions(name, "index idx pos off start elem_size item_size")) return false;
-    return mentions(name, "len siz count cnt cap num_ bytes nmemb nelem nitems") || name.ends_with("sz") || name.ends_with("_n") ||
-           name.starts_with("n_") || is_among(name, "n num argc na nb n1 n2 nr cb") ||
-           (member.declared_type.ends_with("size_t") && !is_among(name, "i j k at lo hi low high from to end align alignment"));
+    return mentions(name, "len siz count cnt cap num_ bytes nmemb nelem nitems") || name.ends_with("sz") ||
+           name.ends_with("_n") || name.starts_with("n_") || is_among(name, "n num argc na nb n1 n2 nr cb") ||
+           (member.declared_type.ends_with("size_t") &&
+            !is_among(name, "i j k at lo hi low high from to end align alignment"));
 }
 
 class Pairing {
@@ -46,22 +48,25 @@ private:
         const Shape& shape = *shapes_[block];
         const TypeId wanted = shapes_[pointer]->type->element;
         return shape.is_block() && (shape.type->element == wanted ||
-                                    (shape.form == Form::Single && shape.part(0).is_sequence() && shape.part(0).is_block() &&
-                                     shape.part(0).type->element == wanted));
+                                    (shape.form == Form::Single && shape.part(0).is_sequence() &&
+                                     shape.part(0).is_block() && shape.part(0).type->element == wanted));
     }
 
     void pair_pointer(std::size_t index) {
         const Member& member = members_[index];
         if (!shapes_[index]->is_block()) return;
         const bool is_compared = member.uses.has(Use::Compared);
-        const bool is_end = is_compared && (mentions(member.name, "end last lim stop eof") || !member.uses.has(Use::Dereferenced));
+        const bool is_end = is_compared && (mentions(member.name, "end last lim stop eof") ||
+                                            !member.uses.has(Use::Dereferenced));
         const bool is_cursor = is_compared && mentions(member.name, "cur pos ptr point mid");
         for (std::size_t block = index; (is_end || is_cursor) && block-- > 0;) {
             if (!holds_same_elements(block, index) || shapes_[block]->partner) continue;
-            const bool is_walked = members_[block].uses.has(Use::Indexed) || shapes_[block]->form != Form::Single;
+            const bool is_walked =
+                members_[block].uses.has(Use::Indexed) || shapes_[block]->form != Form::Single;
             const bool is_direct = shapes_[block]->type->element == shapes_[index]->type->element;
             if (is_direct && !is_walked) continue;
-            *shapes_[index] = {.form = is_end ? Form::End : Form::Cursor, .type = shapes_[index]->type, .partner = block};
+            *shapes_[index] = {
+                .form = is_end ? Form::End : Form::Cursor, .type = shapes_[index]->type, .partner = block};
             if (is_end && is_direct) measure(block);
             return;
         }
@@ -71,7 +76,8 @@ private:
         const Shape& shape = *shapes_[index];
         const Type& type = shape.form == Form::Single ? types_[shape.type->element] : *shape.type;
         return type.kind == TypeKind::Integer && !type.is_plain_char && !shape.partner &&
-               (names_length(members_[index]) || (names_capacity(members_[index]) && shape.form == Form::Number));
+               (names_length(members_[index]) ||
+                (names_capacity(members_[index]) && shape.form == Form::Number));
     }
 
     bool wants_length(std::size_t index) const {
@@ -85,7 +91,8 @@ private:
         const std::string name = lower_case(members_[length].name);
         const std::string block_name = lower_case(members_[block].name);
         const bool is_buffer = shapes_[block]->form == Form::Buffer;
-        if (name.size() > block_name.size() && (name.starts_with(block_name) || name.ends_with("_" + block_name)) &&
+        if (name.size() > block_name.size() &&
+            (name.starts_with(block_name) || name.ends_with("_" + block_name)) &&
             (block_name.size() > 1 || block + 1 == length)) {
             return 10;
         }
@@ -93,7 +100,9 @@ private:
         if (block + 1 == length) return is_buffer || !members_[block].uses.has(Use::Terminated) ? 8 : 4;
         if (names_capacity(members_[length]) && !mentions(name, "cap alloc")) return 0;
         if (block == length + 1) return is_buffer ? 5 : 0;
-        return is_buffer ? 6 - std::min(static_cast<int>(std::max(block, length) - std::min(block, length)) / 2, 5) : 0;
+        return is_buffer
+                   ? 6 - std::min(static_cast<int>(std::max(block, length) - std::min(block, length)) / 2, 5)
+                   : 0;
     }
 
     void pair_length(std::size_t length) {
@@ -121,7 +130,8 @@ private:
     /// One length often serves several blocks, as in `dot(a, b, n)`.
     void share_length(std::size_t index) {
         Shape& shape = *shapes_[index];
-        if (!wants_length(index) || (shape.form == Form::Text && members_[index].uses.has(Use::Terminated))) return;
+        if (!wants_length(index) || (shape.form == Form::Text && members_[index].uses.has(Use::Terminated)))
+            return;
         const auto leader = std::ranges::find_if(shapes_, &Shape::is_measured);
         if (leader == shapes_.end()) return;
         shape.partner = static_cast<std::size_t>(leader - shapes_.begin());

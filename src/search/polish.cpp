@@ -10,7 +10,8 @@ namespace {
 
 class RowPolisher {
 public:
-    RowPolisher(Trials& trials, const Entry& entry, Goal goal) : trials_(trials), space_(trials.space()), entry_(entry), goal_(goal), point_(entry.point) {}
+    RowPolisher(Trials& trials, const Entry& entry, Goal goal)
+        : trials_(trials), space_(trials.space()), entry_(entry), goal_(goal), point_(entry.point) {}
 
     Value run(std::uint64_t effort) && {
         enliven();
@@ -34,18 +35,22 @@ private:
     std::optional<Value> outputs_of(Value& point) {
         if (!trials_.call(point, true).completed() || current_trace.hits[goal_] == 0) return std::nullopt;
         std::optional<Value> outputs = trials_.outputs(point);
-        return trials_.double_check(point).completed() && current_trace.hits[goal_] != 0 ? outputs : std::nullopt;
+        return trials_.double_check(point).completed() && current_trace.hits[goal_] != 0 ? outputs
+                                                                                         : std::nullopt;
     }
 
-    /// A dull result, or an output that is not written, would hide many faults. 0 if the point will not do at all.
+    /// A dull result, or an output that is not written, would hide many faults. 0 if the point will not do at
+    /// all.
     std::size_t liveliness(Value& point) {
         constexpr std::size_t most_counted = 4;
         const std::optional<Value> outputs = outputs_of(point);
         if (!outputs) return 0;
         const Value* result = outputs->find(channel::result);
         const bool returns_zero = result != nullptr && is_zero(*result);
-        const std::size_t written = outputs->items.size() - (outputs->find(channel::error_number) != nullptr ? 1 : 0);
-        return 1 + (2 * std::min(written, most_counted)) + (returns_zero ? 0 : 1) + (trials_.has_dull_result() ? 0 : 2);
+        const std::size_t written =
+            outputs->items.size() - (outputs->find(channel::error_number) != nullptr ? 1 : 0);
+        return 1 + (2 * std::min(written, most_counted)) + (returns_zero ? 0 : 1) +
+               (trials_.has_dull_result() ? 0 : 2);
     }
 
     /// Tries other numbers in a row whose result is dull.
@@ -77,19 +82,22 @@ private:
             const std::optional<Value> after = outputs_of(plainer);
             const Input& state = space_.inputs()[input];
             const bool starts_at_zero = state.role == Role::Global && is_zero(space_.initial(input));
-            if (after && (!starts_at_zero || !before || is_same_but_for(*before, *after, state.name))) point_ = std::move(plainer);
+            if (after && (!starts_at_zero || !before || is_same_but_for(*before, *after, state.name)))
+                point_ = std::move(plainer);
         }
     }
 
     /// Whether the outputs agree in all but the new value of `name`.
     static bool is_same_but_for(const Value& before, Value after, const std::string& name) {
         for (std::size_t index = 0; index < after.names.size(); ++index) {
-            if (after.names[index] == name && before.find(name) != nullptr) after.items[index] = *before.find(name);
+            if (after.names[index] == name && before.find(name) != nullptr)
+                after.items[index] = *before.find(name);
         }
         return matches(before, after);
     }
 
-    /// Pointers that the call does not follow may become null, but a number must stay one that a caller would pass.
+    /// Pointers that the call does not follow may become null, but a number must stay one that a caller would
+    /// pass.
     bool has_fair_numbers(const Value& point) const {
         for (std::size_t input = 0; input < space_.parameter_count(); ++input) {
             const Shape& shape = space_.shape().part(input);

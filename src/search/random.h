@@ -14,14 +14,17 @@ public:
 
     std::uint64_t bits() { return engine_(); }
     std::size_t below(std::size_t bound) { return static_cast<std::size_t>(((bits() >> 32) * bound) >> 32); }
-    int between(int low, int high) { return low + static_cast<int>(below(static_cast<std::size_t>(high - low) + 1)); }
+    int between(int low, int high) {
+        return low + static_cast<int>(below(static_cast<std::size_t>(high - low) + 1));
+    }
     bool one_in(std::size_t chances) { return below(chances) == 0; }
     const auto& among(const auto& items) { return items[below(std::size(items))]; }
 
     /// Keeps at most `count` of the items, in random order.
     void sample(auto& items, std::size_t count) {
         count = std::min(count, items.size());
-        for (std::size_t index = 0; index < count; ++index) std::swap(items[index], items[index + below(items.size() - index)]);
+        for (std::size_t index = 0; index < count; ++index)
+            std::swap(items[index], items[index + below(items.size() - index)]);
         items.erase(items.begin() + static_cast<std::ptrdiff_t>(count), items.end());
     }
 

@@ -29,7 +29,8 @@ double patience(const SearchRequest& request, Trials& trials) {
     const Archive& archive = trials.archive();
     // With every goal reached, the search goes on a little to look for crashes.
     if (archive.open_wanted() == 0) return request.patience * patience_for_findings;
-    const double steps = request.patience * std::max(least_patience, static_cast<double>(trials.cost_at_progress()));
+    const double steps =
+        request.patience * std::max(least_patience, static_cast<double>(trials.cost_at_progress()));
     const bool is_hopeless = std::ranges::none_of(archive.entries(), &Entry::is_sound);
     if (archive.open_wanted_branches() == 0 || is_hopeless) return steps / 16;
     // A branch that only calls which crash have taken mostly leads to a failed assertion.
@@ -37,8 +38,11 @@ double patience(const SearchRequest& request, Trials& trials) {
 }
 
 bool is_finished(const SearchRequest& request, Trials& trials) {
-    if (trials.is_spent() || (trials.space().inputs().empty() && trials.archive().entries().size() == 1 && trials.archive().entries().front().is_sound)) return true;
-    if (static_cast<double>(trials.cost() - trials.cost_at_progress()) < patience(request, trials)) return false;
+    if (trials.is_spent() || (trials.space().inputs().empty() && trials.archive().entries().size() == 1 &&
+                              trials.archive().entries().front().is_sound))
+        return true;
+    if (static_cast<double>(trials.cost() - trials.cost_at_progress()) < patience(request, trials))
+        return false;
     return trials.archive().open_wanted() == 0 || !trials.allow_more_steps();
 }
 
@@ -61,14 +65,16 @@ Result<> serve_search() {
     explorer.begin(request->rows);
     while (report.state == SearchState::Running) {
         const Clock::time_point now = Clock::now();
-        if (interrupted() || Seconds(now - start).count() >= request->seconds) report.state = SearchState::CutShort;
+        if (interrupted() || Seconds(now - start).count() >= request->seconds)
+            report.state = SearchState::CutShort;
         if (is_finished(*request, trials)) report.state = SearchState::Finished;
         const bool is_last = report.state != SearchState::Running;
         if (is_last || now - last_report >= between_reports) {
             report.tries = trials.tries();
             report.seconds = processor_seconds();
             if (is_last || now - last_harvest >= between_harvests) {
-                report.harvest = gather_harvest(trials, report.state == SearchState::Finished ? full_shrinking : hurried_shrinking);
+                report.harvest = gather_harvest(
+                    trials, report.state == SearchState::Finished ? full_shrinking : hurried_shrinking);
                 last_harvest = Clock::now();
             }
             send_message(pack(report));

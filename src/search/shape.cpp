@@ -50,7 +50,8 @@ const Shape* Shapes::of_element(TypeId id, const Member& owner) {
     // How the code uses a pointer that it reaches through another is not known.
     Member element{.type = id};
     element.uses.add(Use::Dereferenced);
-    if (types_[id].kind == TypeKind::Pointer && types_[types_[id].element].is_number()) element.uses.add(Use::Indexed);
+    if (types_[id].kind == TypeKind::Pointer && types_[types_[id].element].is_number())
+        element.uses.add(Use::Indexed);
     Shape& shape = of_member(element);
     shape.is_guessed = shape.is_guessed || owner.uses.has(Use::Written);
     shape.may_be_null = shape.is_block();
@@ -76,7 +77,8 @@ void Shapes::describe_pointer(const Member& member, Shape& shape) {
         shape.form = is_several ? Form::Buffer : Form::Single;
         shape.is_guessed = member.declared_count == 0 && (is_several || element.has_flexible_array);
         if (!is_several || !element.is_byte()) shape.parts = {of_element(shape.type->element, member)};
-        shape.ends_in_zero = is_several && uses.has(Use::Terminated) && !element.is_byte() && member.declared_count == 0;
+        shape.ends_in_zero =
+            is_several && uses.has(Use::Terminated) && !element.is_byte() && member.declared_count == 0;
     }
 }
 
@@ -85,8 +87,10 @@ std::string input_obstacle(const Unit& unit, const Function& function) {
         const Type& type = unit.types[parameter.type];
         if (type.kind != TypeKind::Pointer || parameter.uses.has(Use::NullTested)) continue;
         const Type& target = unit.types[type.element];
-        if (target.kind == TypeKind::Function || (target.stride() == 0 && parameter.uses.has(Use::Dereferenced))) {
-            return fmt::format("Assay cannot make a value of type {} for {}", parameter.declared_type, parameter.name);
+        if (target.kind == TypeKind::Function ||
+            (target.stride() == 0 && parameter.uses.has(Use::Dereferenced))) {
+            return fmt::format("Assay cannot make a value of type {} for {}", parameter.declared_type,
+                               parameter.name);
         }
     }
     return {};

@@ -28,8 +28,9 @@ struct Shape {
     Form form = Form::Number;
     const Type* type = nullptr;
     IntegerRange range;
-    std::vector<const Shape*> parts;     ///< The fields, or the element. None if it holds bytes.
-    std::optional<std::size_t> partner;  ///< A sibling. A Buffer has at least as many elements as its partner.
+    std::vector<const Shape*> parts;  ///< The fields, or the element. None if it holds bytes.
+    std::optional<std::size_t>
+        partner;  ///< A sibling. A Buffer has at least as many elements as its partner.
     std::size_t least_count = 0;
     bool is_measured = false;  ///< A sibling gives its length or its end.
     bool is_guessed = false;   ///< Its size is a guess, so running past its end shows no fault in the code.
@@ -50,8 +51,12 @@ class Shapes {
 public:
     explicit Shapes(const Types& types) : types_(types) {}
 
-    std::vector<const Shape*> of_parameters(const std::vector<Member>& parameters) { return of_group(parameters, true); }
-    std::vector<const Shape*> of_state(const std::vector<Member>& variables) { return of_group(variables, false); }
+    std::vector<const Shape*> of_parameters(const std::vector<Member>& parameters) {
+        return of_group(parameters, true);
+    }
+    std::vector<const Shape*> of_state(const std::vector<Member>& variables) {
+        return of_group(variables, false);
+    }
 
 private:
     std::vector<const Shape*> of_group(const std::vector<Member>& members, bool are_parameters);

@@ -11,7 +11,9 @@ namespace {
 
 class Shrinker {
 public:
-    Shrinker(const InputSpace& space, Value point, const Property& holds, const std::function<bool()>& is_spent) : space_(space), point_(std::move(point)), holds_(holds), is_spent_(is_spent) {}
+    Shrinker(const InputSpace& space, Value point, const Property& holds,
+             const std::function<bool()>& is_spent)
+        : space_(space), point_(std::move(point)), holds_(holds), is_spent_(is_spent) {}
 
     Value run() && {
         constexpr unsigned most_passes = 4;
@@ -45,14 +47,19 @@ private:
         const std::size_t input = slot.path.steps[0];
         const bool is_state = input >= space_.parameter_count();
         if (is_spent_() || slot.path.in(point_) == nullptr || (slot.is_filler && is_zero(at(slot)))) return;
-        if (slot.is_number() && slot.shape->form != Form::Length && !slot.is_filler && are_equal(at(slot), typical_value(*slot.shape, slot.ordinal))) return;
+        if (slot.is_number() && slot.shape->form != Form::Length && !slot.is_filler &&
+            are_equal(at(slot), typical_value(*slot.shape, slot.ordinal)))
+            return;
         if (is_state && are_equal(point_.items[input], space_.initial(input))) return;
         if (slot.shape->is_real()) return simplify_real(slot);
         if (slot.is_number()) return simplify_integer(slot);
         const bool is_parameter = slot.path.size == 1 && !is_state;
-        if (slot.shape->is_block() && !is_parameter && (!at(slot).is_block() || accept_at(slot, [](Value& value) { value = {}; }))) return;
+        if (slot.shape->is_block() && !is_parameter &&
+            (!at(slot).is_block() || accept_at(slot, [](Value& value) { value = {}; })))
+            return;
         if (slot.is_filler && accept_at(slot, [&](Value& value) { value = zero_value(*slot.shape); })) return;
-        if (is_parameter && at(slot).is(ValueKind::Null)) accept_at(slot, [&](Value& value) { value = typical_value(*slot.shape, slot.ordinal); });
+        if (is_parameter && at(slot).is(ValueKind::Null))
+            accept_at(slot, [&](Value& value) { value = typical_value(*slot.shape, slot.ordinal); });
         if (at(slot).is_block() && slot.shape->is_sequence()) simplify_sequence(slot);
     }
 
@@ -69,7 +76,9 @@ private:
         // A typical block is short, and shows more of what the code does than an empty one.
         const bool is_typical = accept_at(slot, [&](Value& value) { value = typical; });
         if (is_typical && (count_of(typical) <= 3 || shape.form == Form::Array)) return;
-        const auto used = [&] { return shape.form == Form::Array ? at(slot).bytes.find_last_not_of('\0') + 1 : count_of(at(slot)); };
+        const auto used = [&] {
+            return shape.form == Form::Array ? at(slot).bytes.find_last_not_of('\0') + 1 : count_of(at(slot));
+        };
         for (std::size_t span = std::bit_floor(used()); span > 0; span /= 2) {
             for (std::size_t end = used(); end >= span && !is_spent_();) {
                 // A pair is tried at every place, since two bytes often belong together.
@@ -94,11 +103,16 @@ private:
         const auto erase_in_all = [&](Value& root) {
             for (const Slot& other : slots_) {
                 Value* value = other.path.in(root);
-                if (value != nullptr && other.shape->is_sequence() && other.shape->is_block() && other.depth == slot.depth) erase_in(*value);
+                if (value != nullptr && other.shape->is_sequence() && other.shape->is_block() &&
+                    other.depth == slot.depth)
+                    erase_in(*value);
             }
         };
-        const bool has_peer = std::ranges::count_if(slots_, [&](const Slot& other) { return other.shape->is_sequence() && other.depth == slot.depth; }) > 1;
-        return accept_at(slot, erase_in) || (has_peer && slot.shape->form != Form::Array && accept(erase_in_all));
+        const bool has_peer = std::ranges::count_if(slots_, [&](const Slot& other) {
+                                  return other.shape->is_sequence() && other.depth == slot.depth;
+                              }) > 1;
+        return accept_at(slot, erase_in) ||
+               (has_peer && slot.shape->form != Form::Array && accept(erase_in_all));
     }
 
     void simplify_bytes(const Slot& slot) {
@@ -106,29 +120,39 @@ private:
         for (std::size_t index = 0; index < at(slot).bytes.size(); ++index) {
             const char old = at(slot).bytes[index];
             if (old == 0 && shape.form == Form::Array) continue;
-            const char letter = shape.form == Form::Buffer && shape.is_written ? '.' : static_cast<char>('a' + (index % 26));
-            for (const char simple : {letter, 'a', '1', '0', '2', 'A', ' ', '!', '~', '\n', '\0', '\x01', '\x80'}) {
+            const char letter =
+                shape.form == Form::Buffer && shape.is_written ? '.' : static_cast<char>('a' + (index % 26));
+            for (const char simple :
+                 {letter, 'a', '1', '0', '2', 'A', ' ', '!', '~', '\n', '\0', '\x01', '\x80'}) {
                 const bool is_worse = (simple < ' ' || simple == '!') && old >= ' ' && old <= '~';
                 if (simple == old || is_worse) break;
                 const auto replace_here = [&](Value& value) { value.bytes[index] = simple; };
                 const auto replace_everywhere = [&](Value& root) {
                     for (const Slot& other : slots_) {
-                        if (Value* value = other.path.in(root)) std::ranges::replace(value->bytes, old, simple);
+                        if (Value* value = other.path.in(root))
+                            std::ranges::replace(value->bytes, old, simple);
                     }
                 };
-                if (accept_at(slot, replace_here) || (simple == letter && (old < ' ' || old > '~') && accept(replace_everywhere))) break;
+                if (accept_at(slot, replace_here) ||
+                    (simple == letter && (old < ' ' || old > '~') && accept(replace_everywhere)))
+                    break;
             }
         }
     }
 
     void simplify_integer(const Slot& slot) {
         const Shape& shape = *slot.shape;
-        if (shape.form == Form::Length && at(slot).integer >= 0 && at(slot).integer <= Integer{longest_block} && slot.measured.in(point_)->is_block()) return;
+        if (shape.form == Form::Length && at(slot).integer >= 0 &&
+            at(slot).integer <= Integer{longest_block} && slot.measured.in(point_)->is_block())
+            return;
         if (shape.form == Form::Length && accept_at(slot, [](Value& value) { value.integer = 0; })) return;
-        const Integer typical = slot.is_filler || shape.form == Form::Cursor ? 0 : typical_value(shape, slot.ordinal).integer;
+        const Integer typical =
+            slot.is_filler || shape.form == Form::Cursor ? 0 : typical_value(shape, slot.ordinal).integer;
         std::vector<Integer> favourites = {typical};
-        for (const Enumerator& enumerator : shape.type->enumerators) favourites.push_back(shape.range.wrap(enumerator.value));
-        append(favourites, shape.range.is_signed ? std::vector<Integer>{1, 0, -1, -typical, 2, 3, -2, -3} : std::vector<Integer>{1, 0, 2, 3});
+        for (const Enumerator& enumerator : shape.type->enumerators)
+            favourites.push_back(shape.range.wrap(enumerator.value));
+        append(favourites, shape.range.is_signed ? std::vector<Integer>{1, 0, -1, -typical, 2, 3, -2, -3}
+                                                 : std::vector<Integer>{1, 0, 2, 3});
         for (const bool with_equals : {false, true}) {
             const auto move_to = [&](Integer number) { return move(slot, number, with_equals); };
             if (std::ranges::any_of(favourites, move_to)) return;
@@ -145,7 +169,8 @@ private:
         const Integer old = at(slot).integer;
         const auto is_equal = [&](const Slot& other) {
             const Value* value = other.path.in(point_);
-            return other.shape->form == Form::Number && value != nullptr && value->is(ValueKind::Integer) && value->integer == old;
+            return other.shape->form == Form::Number && value != nullptr && value->is(ValueKind::Integer) &&
+                   value->integer == old;
         };
         if (with_equals && std::ranges::count_if(slots_, is_equal) < 2) return false;
         return accept([&](Value& root) {
@@ -157,17 +182,26 @@ private:
     }
 
     void simplify_real(const Slot& slot) {
-        const auto move_to = [&](long double number) { return accept([&](Value& root) { Dial{slot}.set(root, number); }); };
+        const auto move_to = [&](long double number) {
+            return accept([&](Value& root) { Dial{slot}.set(root, number); });
+        };
         const long double typical = slot.is_filler ? 0 : typical_value(*slot.shape, slot.ordinal).real;
         if (std::ranges::any_of(std::array{typical, -typical, 1.0L, 0.0L, -1.0L, 0.5L}, move_to)) return;
         const long double old = at(slot).real;
         if (!std::isfinite(old) || old == 0) return;
-        for (int exponent = 1; exponent < std::abs(std::log10(std::abs(old))); exponent += 1 + (exponent / 8)) {
-            if (move_to(std::copysign(std::pow(10.0L, static_cast<long double>(std::abs(old) < 1 ? -exponent : exponent)), old))) return;
+        for (int exponent = 1; exponent < std::abs(std::log10(std::abs(old)));
+             exponent += 1 + (exponent / 8)) {
+            if (move_to(std::copysign(
+                    std::pow(10.0L, static_cast<long double>(std::abs(old) < 1 ? -exponent : exponent)),
+                    old)))
+                return;
         }
         for (int digits = 0; digits < 16; ++digits) {
-            const long double unit = std::pow(10.0L, std::floor(std::log10(std::abs(old))) - static_cast<long double>(digits));
-            const auto rounded = [&](long double number) { return std::strtold(fmt::format("{:.{}e}", number, digits).c_str(), nullptr); };
+            const long double unit =
+                std::pow(10.0L, std::floor(std::log10(std::abs(old))) - static_cast<long double>(digits));
+            const auto rounded = [&](long double number) {
+                return std::strtold(fmt::format("{:.{}e}", number, digits).c_str(), nullptr);
+            };
             if (move_to(rounded(old)) || move_to(rounded(old + unit)) || move_to(rounded(old - unit))) return;
         }
     }
@@ -182,7 +216,8 @@ private:
 
 }  // namespace
 
-Value shrink(const InputSpace& space, Value point, const Property& holds, const std::function<bool()>& is_spent) {
+Value shrink(const InputSpace& space, Value point, const Property& holds,
+             const std::function<bool()>& is_spent) {
     return Shrinker(space, std::move(point), holds, is_spent).run();
 }
 

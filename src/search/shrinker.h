@@ -11,6 +11,7 @@ using Property = std::function<bool(Value& point)>;
 
 /// The simplest point near this one that has the property: small numbers, short and printable text.
 /// State that has its initial value keeps it.
-Value shrink(const InputSpace& space, Value point, const Property& holds, const std::function<bool()>& is_spent);
+Value shrink(const InputSpace& space, Value point, const Property& holds,
+             const std::function<bool()>& is_spent);
 
 }  // namespace assay

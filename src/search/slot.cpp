@@ -17,7 +17,9 @@ void collect(const Slot& slot, const Value& value, std::vector<Slot>& slots) {
                           (shape.form == Form::Array && !shape.holds_bytes());
     if (!is_fixed) slots.push_back(slot);
     if (slot.path.size == slot.path.steps.size()) return;
-    const std::size_t count = shape.form == Form::Record || shape.form == Form::Array ? value.items.size() : std::min(value.items.size(), most_elements);
+    const std::size_t count = shape.form == Form::Record || shape.form == Form::Array
+                                  ? value.items.size()
+                                  : std::min(value.items.size(), most_elements);
     for (std::size_t index = 0; index < std::min(count, longest_block); ++index) {
         Slot part = slot;
         part.path = slot.path.then(index);
@@ -69,9 +71,11 @@ void set_integer(const Slot& slot, Value& root, Integer number) {
     Value* value = slot.path.in(root);
     if (value == nullptr) return;
     value->integer = slot.shape->form == Form::Cursor ? number : slot.shape->range.wrap(number);
-    if (slot.shape->form != Form::Length || value->integer < 0 || value->integer > Integer{longest_block}) return;
+    if (slot.shape->form != Form::Length || value->integer < 0 || value->integer > Integer{longest_block})
+        return;
     Value& block = *slot.measured.in(root);
-    if (block.is_block()) resize(*slot.measured_shape, block, static_cast<std::size_t>(value->integer) + block.block);
+    if (block.is_block())
+        resize(*slot.measured_shape, block, static_cast<std::size_t>(value->integer) + block.block);
 }
 
 std::optional<long double> Dial::get(const Value& root) const {
@@ -80,10 +84,12 @@ std::optional<long double> Dial::get(const Value& root) const {
     if (kind == Kind::Number) return is_real() ? value->real : static_cast<long double>(value->integer);
     if (kind == Kind::Count) return static_cast<long double>(count_of(*value));
     if (offset + width > value->bytes.size()) return std::nullopt;
-    if (kind == Kind::Decimal) return std::strtold(value->bytes.substr(offset, digits_at(value->bytes, offset)).c_str(), nullptr);
+    if (kind == Kind::Decimal)
+        return std::strtold(value->bytes.substr(offset, digits_at(value->bytes, offset)).c_str(), nullptr);
     std::uint64_t word = 0;
     for (std::size_t index = 0; index < width; ++index) {
-        word = word << 8 | static_cast<unsigned char>(value->bytes[offset + (kind == Kind::BigEndian ? index : width - 1 - index)]);
+        word = word << 8 | static_cast<unsigned char>(
+                               value->bytes[offset + (kind == Kind::BigEndian ? index : width - 1 - index)]);
     }
     return static_cast<long double>(word);
 }
@@ -96,25 +102,29 @@ void Dial::set(Value& root, long double number) const {
         value->real = rounded_to(*shape.type, number);
     } else if (kind == Kind::Count || shape.form == Form::Cursor) {
         const Integer count = nearest_integer(number, 0, longest_block);
-        kind == Kind::Count ? resize(shape, *value, static_cast<std::size_t>(count)) : set_integer(slot, root, count);
+        kind == Kind::Count ? resize(shape, *value, static_cast<std::size_t>(count))
+                            : set_integer(slot, root, count);
     } else if (kind == Kind::Number) {
         set_integer(slot, root, nearest_integer(number, shape.range.lowest(), shape.range.highest()));
     } else if (kind == Kind::Decimal && offset <= value->bytes.size()) {
-        value->bytes.replace(offset, digits_at(value->bytes, offset), fmt::to_string(nearest_integer(number, 0, Integer{1} << 80)));
+        value->bytes.replace(offset, digits_at(value->bytes, offset),
+                             fmt::to_string(nearest_integer(number, 0, Integer{1} << 80)));
     } else if (offset <= value->bytes.size()) {
         // Bytes wrap, because the code may read them as signed.
-        const Integer word = nearest_integer(number, -(Integer{1} << ((8 * width) - 1)), (Integer{1} << (8 * width)) - 1);
+        const Integer word =
+            nearest_integer(number, -(Integer{1} << ((8 * width) - 1)), (Integer{1} << (8 * width)) - 1);
         value->bytes.resize(std::max(value->bytes.size(), offset + width));
         for (std::size_t index = 0; index < width; ++index) {
-            value->bytes[offset + (kind == Kind::BigEndian ? width - 1 - index : index)] = static_cast<char>(word >> (8 * index));
+            value->bytes[offset + (kind == Kind::BigEndian ? width - 1 - index : index)] =
+                static_cast<char>(word >> (8 * index));
         }
     }
 }
 
 bool Dial::overlaps(const Dial& other) const {
     const auto is_in_bytes = [](const Dial& dial) { return dial.kind > Kind::Count; };
-    return slot.path == other.slot.path && is_in_bytes(*this) == is_in_bytes(other) && offset < other.offset + other.width &&
-           other.offset < offset + width;
+    return slot.path == other.slot.path && is_in_bytes(*this) == is_in_bytes(other) &&
+           offset < other.offset + other.width && other.offset < offset + width;
 }
 
 std::vector<Dial> dials_of(const std::vector<Slot>& slots, const Value& root) {
@@ -128,7 +138,8 @@ std::vector<Dial> dials_of(const std::vector<Slot>& slots, const Value& root) {
         const std::string& bytes = value->bytes;
         for (std::size_t offset = 0; offset < std::min(bytes.size(), most_elements); ++offset) {
             dials.push_back({slot, Dial::Kind::LittleEndian, offset});
-            const bool starts_number = digits.contains(bytes[offset]) && (offset == 0 || !digits.contains(bytes[offset - 1]));
+            const bool starts_number =
+                digits.contains(bytes[offset]) && (offset == 0 || !digits.contains(bytes[offset - 1]));
             if (starts_number) dials.push_back({slot, Dial::Kind::Decimal, offset});
         }
     }

@@ -19,7 +19,9 @@ const Site& site_of(Goal goal) {
 bool Solver::attempt_next() {
     auto& approaches = trials_.archive().approaches();
     if (approaches.empty()) return false;
-    const auto urgency = [&](const auto& open) { return (open.second.attempts + 1) * (trials_.archive().is_wanted(open.first) ? 1 : 3); };
+    const auto urgency = [&](const auto& open) {
+        return (open.second.attempts + 1) * (trials_.archive().is_wanted(open.first) ? 1 : 3);
+    };
     const auto chosen = std::ranges::min_element(approaches, {}, urgency);
     const Goal goal = chosen->first;
     const Archive::Approach approach = chosen->second;
@@ -62,7 +64,8 @@ Solver::Position Solver::choose_start(Goal goal, const Archive::Approach& approa
 void Solver::move_to_divisor(Position& position, Target target) {
     constexpr std::int64_t largest_factor = 5000;
     const auto [product, constant, margin] = position.distance;
-    const bool is_exact = margin == 0 && site_of(target.goal).relation <= Relation::NotEqual && site_of(target.goal).operands != Operands::Real;
+    const bool is_exact = margin == 0 && site_of(target.goal).relation <= Relation::NotEqual &&
+                          site_of(target.goal).operands != Operands::Real;
     if (!is_exact || std::abs(constant) < 4 || std::abs(constant) > 9e18L) return;
     std::vector<Dial> factors = dials_of(slots_of(trials_.space().shape(), position.point), position.point);
     std::erase_if(factors, [&](const Dial& dial) {
@@ -92,7 +95,8 @@ void Solver::assess(Position& position, Target target) {
     const std::vector<Event>& events = position.log.events;
     position.event.reset();
     for (std::size_t index = 0; index < events.size(); ++index) {
-        if (events[index].site == site.first_goal && events[index].visit <= target.visit) position.event = index;
+        if (events[index].site == site.first_goal && events[index].visit <= target.visit)
+            position.event = index;
     }
     position.is_met = position.event && events[*position.event].goal == target.goal;
     if (position.event) position.distance = distance_to(site, target.goal, events[*position.event]);
@@ -105,9 +109,12 @@ bool Solver::solve(Position& position, Target target) {
         std::vector<Dial> dials = dials_of(slots, position.point);
         random_.sample(dials, dials.size());
         // Single bytes are many, and each matters less.
-        std::ranges::stable_partition(dials, [](const Dial& dial) { return dial.kind != Dial::Kind::LittleEndian && !dial.slot.is_filler; });
+        std::ranges::stable_partition(dials, [](const Dial& dial) {
+            return dial.kind != Dial::Kind::LittleEndian && !dial.slot.is_filler;
+        });
         has_improved = false;
-        for (std::size_t index = 0; index < std::min(dials.size(), most_dials) && !position.is_met && has_budget(); ++index) {
+        for (std::size_t index = 0;
+             index < std::min(dials.size(), most_dials) && !position.is_met && has_budget(); ++index) {
             if (!is_frozen(dials[index]) && descend(position, target, dials[index])) has_improved = true;
         }
     }
@@ -121,7 +128,8 @@ bool Solver::substitute(Position& position, Target target, const std::vector<Slo
     random_.sample(changes, most_substitutions);
     std::vector<Change> of_texts;
     for (const TextEvent& text : position.log.texts) {
-        if (text.position == position.event) add_substitutions(text, random_.bits(), slots, position.point, of_texts);
+        if (text.position == position.event)
+            add_substitutions(text, random_.bits(), slots, position.point, of_texts);
     }
     random_.sample(of_texts, most_substitutions);
     changes.insert(changes.begin(), of_texts.begin(), of_texts.end());
@@ -141,14 +149,17 @@ bool Solver::substitute(Position& position, Target target, const std::vector<Slo
     return false;
 }
 
-std::optional<Solver::Position> Solver::feel_slope(const Position& position, Target target, const Dial& dial, long double start) {
+std::optional<Solver::Position> Solver::feel_slope(const Position& position, Target target, const Dial& dial,
+                                                   long double start) {
     const long double unit = dial.is_real() ? std::max(std::abs(start), 1.0L) / 1024 : 1;
     const bool is_wide = dial.kind == Dial::Kind::Number || dial.kind == Dial::Kind::Decimal;
     // A division or a shift can hide a small step.
     for (const long double stride : {unit, unit * 64, unit * 65536 * 16}) {
         Position next = step(position, Turn{dial, start + stride}, target, false);
-        if (!next.event || dial.get(next.point) == start) next = step(position, Turn{dial, start - stride}, target, false);
-        if (!next.event && stride == unit && depth_ == 0 && is_wide) next = step(position, Turn{dial, start + stride}, target, true);
+        if (!next.event || dial.get(next.point) == start)
+            next = step(position, Turn{dial, start - stride}, target, false);
+        if (!next.event && stride == unit && depth_ == 0 && is_wide)
+            next = step(position, Turn{dial, start + stride}, target, true);
         if (!next.event) break;
         if (next.is_met || next.gap() != position.gap()) return next;
         if (!is_wide || !random_.one_in(2)) break;
@@ -170,12 +181,15 @@ bool Solver::descend(Position& position, Target target, const Dial& dial) {
         }
         const long double here = dial.get(position.point).value_or(0);
         const long double run = here - dial.get(other->point).value_or(here);
-        if (position.is_met || count == most_secant_steps || !has_budget() || run == 0 || position.gap() == other->gap()) break;
+        if (position.is_met || count == most_secant_steps || !has_budget() || run == 0 ||
+            position.gap() == other->gap())
+            break;
         long double stride = -position.gap() * run / (position.gap() - other->gap());
         if (!std::isfinite(stride)) break;
         if (!dial.is_real() && std::abs(stride) < 1) stride = std::copysign(1.0L, stride);
         Position next = step(position, Turn{dial, here + stride}, target, true);
-        for (unsigned halvings = 0; !next.event && halvings < 3 && (dial.is_real() || std::abs(stride) >= 2); ++halvings) {
+        for (unsigned halvings = 0; !next.event && halvings < 3 && (dial.is_real() || std::abs(stride) >= 2);
+             ++halvings) {
             stride /= 2;
             next = step(position, Turn{dial, here + stride}, target, false);
         }

@@ -12,7 +12,8 @@ namespace assay {
 /// Steers one decision of one call to another outcome, by the distance between its operands.
 class Solver {
 public:
-    Solver(Trials& trials, Random& random, Mutator& mutator) : trials_(trials), random_(random), mutator_(mutator) {}
+    Solver(Trials& trials, Random& random, Mutator& mutator)
+        : trials_(trials), random_(random), mutator_(mutator) {}
 
     /// Makes one attempt at the open goal that has had fewest. False if the search has come near none.
     bool attempt_next();
@@ -43,14 +44,18 @@ private:
     bool solve(Position& position, Target target);
     bool substitute(Position& position, Target target, const std::vector<Slot>& slots);
     bool descend(Position& position, Target target, const Dial& dial);
-    std::optional<Position> feel_slope(const Position& position, Target target, const Dial& dial, long double start);
+    std::optional<Position> feel_slope(const Position& position, Target target, const Dial& dial,
+                                       long double start);
 
-    /// Makes a change. If an earlier decision then leads away from the target, puts that right by other means.
+    /// Makes a change. If an earlier decision then leads away from the target, puts that right by other
+    /// means.
     Position step(const Position& from, const Change& change, Target target, bool may_repair);
     std::optional<Target> broken_guard(const Position& before, const Position& after);
 
     bool is_frozen(const Dial& dial) const;
-    bool has_budget() const { return trials_.tries() < last_try_ && trials_.cost() < last_cost_ && !trials_.is_spent(); }
+    bool has_budget() const {
+        return trials_.tries() < last_try_ && trials_.cost() < last_cost_ && !trials_.is_spent();
+    }
 
     Trials& trials_;
     Random& random_;

@@ -1,4 +1,5 @@
-// A step towards a target can turn an earlier decision away from it. The solver then treats that one as a target.
+// A step towards a target can turn an earlier decision away from it. The solver then treats that one as a
+// target.
 
 #include <algorithm>
 
@@ -38,11 +39,14 @@ Solver::Position Solver::step(const Position& from, const Change& change, Target
 std::optional<Solver::Target> Solver::broken_guard(const Position& before, const Position& after) {
     const auto good = std::span(before.log.events).first(before.event.value_or(0));
     const std::vector<Event>& bad = after.log.events;
-    // The last decision to differ is usually the check that returned early. Inside a loop it can be the first.
+    // The last decision to differ is usually the check that returned early. Inside a loop it can be the
+    // first.
     if (!random_.one_in(4)) {
         for (auto event = bad.rbegin(); event != bad.rend(); ++event) {
-            const auto earlier = std::find_if(good.rbegin(), good.rend(), [&](const Event& other) { return other.site == event->site; });
-            if (earlier != good.rend() && earlier->goal != event->goal) return Target{earlier->goal, event->visit};
+            const auto earlier = std::find_if(good.rbegin(), good.rend(),
+                                              [&](const Event& other) { return other.site == event->site; });
+            if (earlier != good.rend() && earlier->goal != event->goal)
+                return Target{earlier->goal, event->visit};
         }
     }
     const auto [was, is] = std::ranges::mismatch(good, bad, {}, &Event::goal, &Event::goal);

@@ -32,11 +32,11 @@ using Change = std::variant<Turn, Splice, Toggle>;
 void apply_change(const Change& change, Value& point);
 
 /// Adds the changes that could close the distance.
-void add_substitutions(const Site& site, const Distance& distance, const std::vector<Slot>& slots, const Value& point,
-                       std::vector<Change>& changes);
+void add_substitutions(const Site& site, const Distance& distance, const std::vector<Slot>& slots,
+                       const Value& point, std::vector<Change>& changes);
 
 /// Adds the changes that could make the texts match. Of a choice of bytes, `pick` selects one.
-void add_substitutions(const TextEvent& event, std::size_t pick, const std::vector<Slot>& slots, const Value& point,
-                       std::vector<Change>& changes);
+void add_substitutions(const TextEvent& event, std::size_t pick, const std::vector<Slot>& slots,
+                       const Value& point, std::vector<Change>& changes);
 
 }  // namespace assay

@@ -28,8 +28,13 @@ Goal hottest_site() {
 
 }  // namespace
 
-Trials::Trials(Executor& executor, const InputSpace& space, const std::vector<Goal>& wanted, std::uint64_t most_tries)
-    : executor_(executor), space_(space), archive_(current_trace, wanted), call_{.inputs = space.inputs()}, most_tries_(most_tries) {}
+Trials::Trials(Executor& executor, const InputSpace& space, const std::vector<Goal>& wanted,
+               std::uint64_t most_tries)
+    : executor_(executor),
+      space_(space),
+      archive_(current_trace, wanted),
+      call_{.inputs = space.inputs()},
+      most_tries_(most_tries) {}
 
 Stop Trials::run(Value& point, const Conditions& conditions) {
     call_.values.items.swap(point.items);
@@ -47,7 +52,9 @@ Stop Trials::call(Value& point, bool is_observed, Guarded side) {
 
 Stop Trials::double_check(Value& point) {
     if (std::optional<Stop> leak = executor_.leak()) return *leak;
-    return run(point, {.side = side_ == Guarded::End ? Guarded::Start : Guarded::End, .is_observed = false, .step_limit = step_limit_});
+    return run(point, {.side = side_ == Guarded::End ? Guarded::Start : Guarded::End,
+                       .is_observed = false,
+                       .step_limit = step_limit_});
 }
 
 std::optional<Value> Trials::outputs(Value& point) {
@@ -68,12 +75,17 @@ void Trials::attempt(Value& point) {
         is_novel = archive_.is_novel(stop.completed(), is_lively);
     }
     if (is_novel) {
-        const auto is_new = [&](Goal goal) { 
+        const auto is_new = [&](Goal goal) {
             if (!stop.completed()) return !archive_.was_reached(goal);
-            return !archive_.is_covered(goal) || (is_lively && archive_.is_wanted(goal) && !archive_.is_covered_lively(goal));
+            return !archive_.is_covered(goal) ||
+                   (is_lively && archive_.is_wanted(goal) && !archive_.is_covered_lively(goal));
         };
         if (std::ranges::any_of(current_trace.reached, is_new)) cost_at_progress_ = cost_;
-        archive_.add({.point = point, .complexity = complexity(point), .is_sound = stop.completed(), .is_fair = is_fair(space_.shape(), point), .is_lively = is_lively && stop.completed()});
+        archive_.add({.point = point,
+                      .complexity = complexity(point),
+                      .is_sound = stop.completed(),
+                      .is_fair = is_fair(space_.shape(), point),
+                      .is_lively = is_lively && stop.completed()});
         if (stop.ending == Ending::TimedOut) too_slow_.push_back(point);
     }
     last_ending_ = stop.ending;
@@ -86,12 +98,17 @@ std::optional<std::uint64_t> Trials::site_of(const Stop& stop, const Value& poin
     if (stop.ending == Ending::Blocked) return hash_of(stop.describe());
     const bool calls_null = stop.signal == SIGSEGV && stop.instruction == 0;
     const std::optional<std::uint32_t> overrun = Executor::overrun_input(stop);
-    if (calls_null || (overrun && space_.is_guessed(point, *overrun)) || !is_fair(space_.shape(), point)) return std::nullopt;
-    return stop.ending == Ending::TimedOut ? ~std::uint64_t{hottest_site()} : executor_.code().offset_of(stop.instruction);
+    if (calls_null || (overrun && space_.is_guessed(point, *overrun)) || !is_fair(space_.shape(), point))
+        return std::nullopt;
+    return stop.ending == Ending::TimedOut ? ~std::uint64_t{hottest_site()}
+                                           : executor_.code().offset_of(stop.instruction);
 }
 
 void Trials::file_mishap(const Stop& stop, const Value& point) {
-    if (first_trouble_.empty()) first_trouble_ = stop.signal == SIGILL || stop.signal == SIGTRAP ? "has undefined behaviour" : stop.signal != 0 && stop.signal != SIGSYS ? "crashes" : stop.describe();
+    if (first_trouble_.empty())
+        first_trouble_ = stop.signal == SIGILL || stop.signal == SIGTRAP ? "has undefined behaviour"
+                         : stop.signal != 0 && stop.signal != SIGSYS     ? "crashes"
+                                                                         : stop.describe();
     const std::optional<std::uint64_t> site = site_of(stop, point);
     if (!site) return;
     const std::size_t size = complexity(point);
@@ -112,8 +129,10 @@ bool Trials::allow_more_steps() {
     const std::uint64_t progress_before = cost_at_progress_;
     for (Value& point : points) {
         attempt(point);
-        const bool opens_goals = std::ranges::any_of(current_trace.reached, [&](Goal goal) { return !archive_.is_covered(goal); });
-        if (last_ending_ == Ending::TimedOut && opens_goals && too_slow_.size() < 4) too_slow_.push_back(point);
+        const bool opens_goals =
+            std::ranges::any_of(current_trace.reached, [&](Goal goal) { return !archive_.is_covered(goal); });
+        if (last_ending_ == Ending::TimedOut && opens_goals && too_slow_.size() < 4)
+            too_slow_.push_back(point);
     }
     if (cost_at_progress_ != progress_before) return true;
     // Where nothing came of it, a short look is enough.

@@ -10,7 +10,8 @@ namespace assay {
 /// Tries inputs, counts the cost, and files what they show. The trace of the last one is in `current_trace`.
 class Trials {
 public:
-    Trials(Executor& executor, const InputSpace& space, const std::vector<Goal>& wanted, std::uint64_t most_tries);
+    Trials(Executor& executor, const InputSpace& space, const std::vector<Goal>& wanted,
+           std::uint64_t most_tries);
 
     /// One try of the search. Normalises the point.
     void attempt(Value& point);

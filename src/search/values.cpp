@@ -19,18 +19,22 @@ Value typical_number(const Shape& shape, std::size_t ordinal) {
     const Type& type = *shape.type;
     if (shape.is_real()) return Value::of_real(1.5L + static_cast<long double>(ordinal % 8));
     if (!type.enumerators.empty()) {
-        return Value::of_integer(shape.range.wrap(type.enumerators[(ordinal + 1) % type.enumerators.size()].value));
+        return Value::of_integer(
+            shape.range.wrap(type.enumerators[(ordinal + 1) % type.enumerators.size()].value));
     }
     if (type.is_plain_char && shape.range.bits == 8) return Value::of_integer('a' + (ordinal % 26));
-    return Value::of_integer(std::min<Integer>(shape.form == Form::Length ? 0 : 2 + (ordinal % 8), shape.range.highest()));
+    return Value::of_integer(
+        std::min<Integer>(shape.form == Form::Length ? 0 : 2 + (ordinal % 8), shape.range.highest()));
 }
 
 Value typical_sequence(const Shape& shape, std::size_t ordinal, std::size_t depth) {
     std::size_t count = shape.form == Form::Single ? 1 : shape.least_count;
     if (count == 0) count = depth > 1 ? 1 : usual_count;
-    if (shape.form == Form::Array) count = std::min(usual_count, shape.type->count - (shape.holds_bytes() ? 1 : 0));
+    if (shape.form == Form::Array)
+        count = std::min(usual_count, shape.type->count - (shape.holds_bytes() ? 1 : 0));
     if (shape.form == Form::Buffer && shape.is_guessed && !shape.is_measured) {
-        count = shape.holds_bytes() ? (shape.is_written ? roomy_count : 8) : std::max<std::size_t>(count, depth > 1 ? 2 : 8);
+        count = shape.holds_bytes() ? (shape.is_written ? roomy_count : 8)
+                                    : std::max<std::size_t>(count, depth > 1 ? 2 : 8);
     }
     Value value{.kind = shape.holds_bytes() ? ValueKind::Bytes : ValueKind::List};
     for (std::size_t index = 0; index < count; ++index) {
@@ -38,7 +42,8 @@ Value typical_sequence(const Shape& shape, std::size_t ordinal, std::size_t dept
             value.bytes += typical_byte(shape, (usual_count * ordinal) + index);
         } else {
             // Out of order, so that sorting and searching have something to do.
-            value.items.push_back(typical_value(shape.part(0), ordinal + (count > 1 && index < 2 ? 1 - index : index), depth));
+            value.items.push_back(
+                typical_value(shape.part(0), ordinal + (count > 1 && index < 2 ? 1 - index : index), depth));
         }
     }
     if (shape.form == Form::Text) value.padding = shape.is_written ? roomy_count : 1;
@@ -58,7 +63,8 @@ Value typical_value(const Shape& shape, std::size_t ordinal, std::size_t depth) 
     case Form::Array: return typical_sequence(shape, ordinal, depth);
     case Form::Record: break;
     default: {
-        const bool is_wanted = depth == 0 || (depth < deepest_pointer && shape.must_be_set) || (depth == 1 && shape.is_sequence());
+        const bool is_wanted = depth == 0 || (depth < deepest_pointer && shape.must_be_set) ||
+                               (depth == 1 && shape.is_sequence());
         return is_wanted ? typical_sequence(shape, ordinal, depth + 1) : Value{};
     }
     }
@@ -80,7 +86,9 @@ Value zero_value(const Shape& shape) {
 }
 
 bool is_zero(const Value& value) {
-    return value.integer == 0 && value.real == 0 && value.bytes.find_first_not_of('\0') == std::string::npos && std::ranges::all_of(value.items, is_zero);
+    return value.integer == 0 && value.real == 0 &&
+           value.bytes.find_first_not_of('\0') == std::string::npos &&
+           std::ranges::all_of(value.items, is_zero);
 }
 
 std::size_t varied_count(const Shape& array) {
@@ -97,12 +105,14 @@ std::size_t count_of(const Value& sequence) {
 void resize(const Shape& shape, Value& sequence, std::size_t count) {
     const bool is_fixed = shape.form == Form::Array;
     if (shape.holds_bytes()) {
-        while (!is_fixed && sequence.bytes.size() < count) sequence.bytes += typical_byte(shape, sequence.bytes.size());
+        while (!is_fixed && sequence.bytes.size() < count)
+            sequence.bytes += typical_byte(shape, sequence.bytes.size());
         sequence.bytes.resize(count);
         return;
     }
     while (sequence.items.size() < count) {
-        sequence.items.push_back(is_fixed ? zero_value(shape.part(0)) : typical_value(shape.part(0), sequence.items.size(), 2));
+        sequence.items.push_back(is_fixed ? zero_value(shape.part(0))
+                                          : typical_value(shape.part(0), sequence.items.size(), 2));
     }
     sequence.items.resize(count);
 }
@@ -110,9 +120,12 @@ void resize(const Shape& shape, Value& sequence, std::size_t count) {
 std::size_t complexity(const Value& value) {
     constexpr std::size_t per_element = 6;
     const auto magnitude = static_cast<UnsignedInteger>(value.integer < 0 ? ~value.integer : value.integer);
-    std::size_t total = (value.integer < 0 ? 2 : 0) + static_cast<std::size_t>(std::bit_width(static_cast<std::uint64_t>(magnitude)));
-    if (value.is(ValueKind::Real)) total += std::abs(value.real) < 1e6L && value.real * 4 == std::floor(value.real * 4) ? 4 : 40;
-    for (const char byte : value.bytes) total += per_element + (byte != 0 && (byte < ' ' || byte > '~') ? per_element : 0);
+    std::size_t total = (value.integer < 0 ? 2 : 0) +
+                        static_cast<std::size_t>(std::bit_width(static_cast<std::uint64_t>(magnitude)));
+    if (value.is(ValueKind::Real))
+        total += std::abs(value.real) < 1e6L && value.real * 4 == std::floor(value.real * 4) ? 4 : 40;
+    for (const char byte : value.bytes)
+        total += per_element + (byte != 0 && (byte < ' ' || byte > '~') ? per_element : 0);
     for (const Value& item : value.items) total += per_element + complexity(item);
     return total;
 }
@@ -120,8 +133,9 @@ std::size_t complexity(const Value& value) {
 bool are_equal(const Value& left, const Value& right) {
     const bool have_same_real = left.real == right.real ? std::signbit(left.real) == std::signbit(right.real)
                                                         : std::isnan(left.real) && std::isnan(right.real);
-    return left.kind == right.kind && left.integer == right.integer && have_same_real && left.bytes == right.bytes &&
-           left.padding == right.padding && std::ranges::equal(left.items, right.items, are_equal);
+    return left.kind == right.kind && left.integer == right.integer && have_same_real &&
+           left.bytes == right.bytes && left.padding == right.padding &&
+           std::ranges::equal(left.items, right.items, are_equal);
 }
 
 }  // namespace assay

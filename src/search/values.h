@@ -24,7 +24,8 @@ std::size_t varied_count(const Shape& array);
 std::size_t count_of(const Value& sequence);
 void resize(const Shape& shape, Value& sequence, std::size_t count);
 
-/// Makes lengths, end pointers and sizes agree, after a change to any one part. Blocks win over their lengths.
+/// Makes lengths, end pointers and sizes agree, after a change to any one part. Blocks win over their
+/// lengths.
 void normalise(const Shape& shape, Value& value);
 
 /// Makes a value from a table fit for the search. False if it does not have the shape.

@@ -45,8 +45,12 @@ Strings conditions_on(std::string_view line) {
         const std::string_view rest = trimmed(piece);
         const bool opens = conditions.empty() && has_keyword;
         const std::string_view condition = bare_condition(opens ? rest.substr(1) : rest);
-        const bool is_statement = std::ranges::count(condition, '(') != std::ranges::count(condition, ')') || condition.contains(" = ") || condition.contains("if (") || condition.contains("if(");
-        if (is_statement || condition.find_first_of(";?{") != std::string::npos || condition.starts_with("case ")) return {};
+        const bool is_statement = std::ranges::count(condition, '(') != std::ranges::count(condition, ')') ||
+                                  condition.contains(" = ") || condition.contains("if (") ||
+                                  condition.contains("if(");
+        if (is_statement || condition.find_first_of(";?{") != std::string::npos ||
+            condition.starts_with("case "))
+            return {};
         if (!condition.empty()) conditions.push_back(tidy_code(condition));
     }
     return conditions;
@@ -90,12 +94,15 @@ void restore_written_text(std::vector<Site>& sites) {
         std::map<std::size_t, std::vector<Site*>> by_line;
         for (Site* site : in_file) {
             restore_cases(*site, lines);
-            if (site->kind == SiteKind::Condition || site->kind == SiteKind::Loop) by_line[site->place.line].push_back(site);
+            if (site->kind == SiteKind::Condition || site->kind == SiteKind::Loop)
+                by_line[site->place.line].push_back(site);
         }
         for (const auto& [line, on_line] : by_line) {
-            const Strings written = line != 0 && line <= lines.size() ? conditions_on(lines[line - 1]) : Strings{};
+            const Strings written =
+                line != 0 && line <= lines.size() ? conditions_on(lines[line - 1]) : Strings{};
             if (written.size() != on_line.size()) continue;
-            for (std::size_t index = 0; index < written.size(); ++index) on_line[index]->text = written[index];
+            for (std::size_t index = 0; index < written.size(); ++index)
+                on_line[index]->text = written[index];
         }
     }
 }

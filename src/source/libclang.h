@@ -30,8 +30,8 @@
 
 namespace assay {
 
-/// libclang's functions, without their `clang_` prefix. The library is opened only when a source has to be read,
-/// because loading it takes longer than a whole run of cached tests.
+/// libclang's functions, without their `clang_` prefix. The library is opened only when a source has to be
+/// read, because loading it takes longer than a whole run of cached tests.
 struct Libclang {
 #define ASSAY_DECLARE(name) decltype(&clang_##name) name = nullptr;  // NOLINT(bugprone-macro-parentheses)
     ASSAY_LIBCLANG_FUNCTIONS(ASSAY_DECLARE)

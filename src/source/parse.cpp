@@ -25,7 +25,8 @@ bool affects_meaning(std::string_view flag) {
 
 }  // namespace
 
-Parse::Parse(std::string_view text, const Strings& language, bool is_from_clang) : index_(clang().createIndex(0, 0)) {
+Parse::Parse(std::string_view text, const Strings& language, bool is_from_clang)
+    : index_(clang().createIndex(0, 0)) {
     Strings flags;
     for (const std::string_view flag : split(lenient, ' ')) flags.emplace_back(flag);
     if (!is_from_clang) {
@@ -36,8 +37,8 @@ Parse::Parse(std::string_view text, const Strings& language, bool is_from_clang)
     std::vector<const char*> arguments;
     for (const std::string& flag : flags) arguments.push_back(flag.c_str());
     CXUnsavedFile file{"preprocessed.c", text.data(), text.size()};
-    clang().parseTranslationUnit2(index_, file.Filename, arguments.data(), static_cast<int>(arguments.size()), &file, 1,
-                                  CXTranslationUnit_KeepGoing, &unit_);
+    clang().parseTranslationUnit2(index_, file.Filename, arguments.data(), static_cast<int>(arguments.size()),
+                                  &file, 1, CXTranslationUnit_KeepGoing, &unit_);
 }
 
 Parse::~Parse() {

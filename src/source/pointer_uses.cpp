@@ -12,7 +12,8 @@ bool is_pointer(const Node& node) {
 
 bool is_zero(const Node& node) {
     const Node& inner = node.uncast();
-    return (inner.is(CXCursor_IntegerLiteral) || inner.is(CXCursor_CharacterLiteral)) && inner.constant() == 0;
+    return (inner.is(CXCursor_IntegerLiteral) || inner.is(CXCursor_CharacterLiteral)) &&
+           inner.constant() == 0;
 }
 
 bool is_step(const Node& node) {
@@ -46,7 +47,8 @@ const Node* PointerUses::pointer_under(const Node& object) {
     if (node.children.empty()) return nullptr;
     const Node& first = node.children.front();
     if (node.is(CXCursor_MemberRefExpr)) return is_pointer(first) ? &first : pointer_under(first);
-    const bool is_dereference = node.is(CXCursor_UnaryOperator) && node.unary_operator() == CXUnaryOperator_Deref;
+    const bool is_dereference =
+        node.is(CXCursor_UnaryOperator) && node.unary_operator() == CXUnaryOperator_Deref;
     return is_dereference || node.is(CXCursor_ArraySubscriptExpr) ? &first : nullptr;
 }
 
@@ -94,7 +96,8 @@ void PointerUses::study_binary(const Node& node) {
     } else if (operation == CXBinaryOperator_LAnd || operation == CXBinaryOperator_LOr) {
         note_zero_test(left);
         note_zero_test(right);
-    } else if ((operation == CXBinaryOperator_EQ || operation == CXBinaryOperator_NE) && (is_zero(left) || is_zero(right))) {
+    } else if ((operation == CXBinaryOperator_EQ || operation == CXBinaryOperator_NE) &&
+               (is_zero(left) || is_zero(right))) {
         note_zero_test(is_zero(left) ? right : left);
     } else if (operation != CXBinaryOperator_Comma) {
         const Use use = is_pointer(left) && is_pointer(right) ? Use::Compared : Use::Indexed;
@@ -109,7 +112,8 @@ void PointerUses::study_call(const Node& call) {
     const CXCursor definition = clang().getCursorDefinition(*callee);
     const bool is_defined = clang().Cursor_isNull(definition) == 0 && !is_in_system_header(definition);
     const std::string name = replace_all(name_of(*callee), "__builtin_", "");
-    const bool is_bounded = name.starts_with("mem") || name.starts_with("strn") || is_among(name, "fwrite write qsort");
+    const bool is_bounded =
+        name.starts_with("mem") || name.starts_with("strn") || is_among(name, "fwrite write qsort");
     for (unsigned index = 0; index + 1 < call.children.size(); ++index) {
         const Node& argument = call.children[index + 1];
         if (is_defined) {
@@ -119,7 +123,8 @@ void PointerUses::study_call(const Node& call) {
             continue;
         }
         if (is_among(name, "free realloc")) continue;
-        const CXType declared = clang().getCanonicalType(clang().getArgType(clang().getCursorType(*callee), index));
+        const CXType declared =
+            clang().getCanonicalType(clang().getArgType(clang().getCursorType(*callee), index));
         const CXType pointee = clang().getPointeeType(declared);
         const bool is_written = declared.kind == CXType_Pointer && clang().isConstQualifiedType(pointee) == 0;
         note(&argument, Use::Dereferenced);
@@ -134,10 +139,13 @@ void PointerUses::study_call(const Node& call) {
 void PointerUses::study(const Node& node) {
     if (node.children.empty() || node.is(CXCursor_UnaryExpr)) return;
     for (const Node& child : node.children) {
-        const bool is_tested = child.is_expression() &&
-                               (node.is(CXCursor_ForStmt) || &child == &(node.is(CXCursor_DoStmt) ? node.children.back() : node.children.front()));
-        const bool is_control = node.is(CXCursor_IfStmt) || node.is(CXCursor_WhileStmt) || node.is(CXCursor_DoStmt) ||
-                                node.is(CXCursor_ForStmt) || node.is(CXCursor_ConditionalOperator);
+        const bool is_tested =
+            child.is_expression() &&
+            (node.is(CXCursor_ForStmt) ||
+             &child == &(node.is(CXCursor_DoStmt) ? node.children.back() : node.children.front()));
+        const bool is_control = node.is(CXCursor_IfStmt) || node.is(CXCursor_WhileStmt) ||
+                                node.is(CXCursor_DoStmt) || node.is(CXCursor_ForStmt) ||
+                                node.is(CXCursor_ConditionalOperator);
         if (is_control && is_tested && !is_step(child)) note_zero_test(child);
         study(child);
     }

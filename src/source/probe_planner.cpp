@@ -37,8 +37,8 @@ std::pair<Relation, std::string_view> relation_of(CXBinaryOperatorKind operation
 }
 
 bool is_logical(const Node& node) {
-    return node.is(CXCursor_BinaryOperator) &&
-           (node.binary_operator() == CXBinaryOperator_LAnd || node.binary_operator() == CXBinaryOperator_LOr);
+    return node.is(CXCursor_BinaryOperator) && (node.binary_operator() == CXBinaryOperator_LAnd ||
+                                                node.binary_operator() == CXBinaryOperator_LOr);
 }
 
 bool calls(const Node& node, std::string_view names) {
@@ -146,26 +146,32 @@ bool ProbePlanner::probe_comparison(const Node& node, SiteKind kind) {
     std::optional<Carrier> carrier = carrier_for(left.type());
     const auto [relation, symbol] = relation_of(node.binary_operator());
     const unsigned symbol_offset = next_code(text_, left.end);
-    if (!carrier || !carrier_for(right.type()) || !text_.substr(symbol_offset).starts_with(symbol)) return false;
+    if (!carrier || !carrier_for(right.type()) || !text_.substr(symbol_offset).starts_with(symbol))
+        return false;
     const bool is_real = carrier->operands == Operands::Real;
     if (is_real) carrier->type = take(clang().getTypeSpelling(left.type()));
 
     const std::size_t id = sites_.size();
-    const std::string goal = add_site(node, {.kind = kind, .relation = relation, .operands = carrier->operands});
+    const std::string goal =
+        add_site(node, {.kind = kind, .relation = relation, .operands = carrier->operands});
     insert(node.begin, fmt::format("({{ {0} assay_left{1} = ({0})(", carrier->type, id));
     visit(left);
     edits_.push_back({symbol_offset, static_cast<unsigned>(symbol.size()),
                       fmt::format("), assay_right{1} = ({0})(", carrier->type, id)});
     visit(right);
-    insert(node.end, fmt::format("); assay_compare{0}({1}, assay_left{2} {3} assay_right{2}, assay_left{2}, assay_right{2}); }})",
-                                 is_real ? "_reals" : "", goal, id, symbol));
+    insert(
+        node.end,
+        fmt::format(
+            "); assay_compare{0}({1}, assay_left{2} {3} assay_right{2}, assay_left{2}, assay_right{2}); }})",
+            is_real ? "_reals" : "", goal, id, symbol));
     return true;
 }
 
 void ProbePlanner::probe_truth(const Node& node, SiteKind kind) {
     const std::optional<Carrier> carrier = carrier_for(node.type());
     const bool is_carried = carrier && carrier->operands != Operands::Real;
-    const std::string goal = add_site(node.bare(), {.kind = kind, .operands = is_carried ? carrier->operands : Operands::Signed});
+    const std::string goal =
+        add_site(node.bare(), {.kind = kind, .operands = is_carried ? carrier->operands : Operands::Signed});
     insert(node.begin, " assay_test(" + goal + (is_carried ? ", (unsigned long)(" : ", !!("));
     if (!node.bare().is_comparison()) visit(node);
     insert(node.end, "))");
@@ -177,7 +183,8 @@ void ProbePlanner::probe_switch(const Node& node) {
     if (carrier && !subject.constant()) {
         Site site{.kind = SiteKind::Switch, .relation = Relation::Equal, .operands = carrier->operands};
         collect_cases(node.children.back(), site.cases);
-        insert(subject.begin, "(" + carrier->type + ")assay_switch(" + add_site(subject, std::move(site)) + ", (");
+        insert(subject.begin,
+               "(" + carrier->type + ")assay_switch(" + add_site(subject, std::move(site)) + ", (");
         visit(subject);
         insert(subject.end, "))");
     }

@@ -75,7 +75,8 @@ private:
             if (!is_defined) {
                 const std::string symbol = take(clang().Cursor_getMangling(declaration));
                 reading_.unit.externals.push_back({name, symbol.empty() ? name : symbol, is_function});
-                const bool is_file_level = clang().getCursorSemanticParent(declaration).kind == CXCursor_TranslationUnit;
+                const bool is_file_level =
+                    clang().getCursorSemanticParent(declaration).kind == CXCursor_TranslationUnit;
                 if (is_function || is_in_system_header(declaration) || !is_file_level) continue;
             }
             Node node = Node::of(is_defined ? defined_.at(name) : declaration);
@@ -91,8 +92,9 @@ private:
     }
 
     const ParseError* error_in(const Node& node) const {
-        const auto found = std::ranges::find_if(
-            errors_, [&](const ParseError& error) { return error.offset >= node.begin && error.offset < node.end; });
+        const auto found = std::ranges::find_if(errors_, [&](const ParseError& error) {
+            return error.offset >= node.begin && error.offset < node.end;
+        });
         return found != errors_.end() ? &*found : nullptr;
     }
 
@@ -115,7 +117,8 @@ private:
         function.references = names_in(definition.references);
         Strings spellings;
         for (int index = 0; index < clang().Cursor_getNumArguments(cursor); ++index) {
-            Member parameter = types_.read_parameter(clang().Cursor_getArgument(cursor, static_cast<unsigned>(index)));
+            Member parameter =
+                types_.read_parameter(clang().Cursor_getArgument(cursor, static_cast<unsigned>(index)));
             if (parameter.name.empty()) parameter.name = "argument" + std::to_string(index + 1);
             spellings.push_back(unit.types[parameter.type].spelling);
             function.parameters.push_back(std::move(parameter));
@@ -130,7 +133,8 @@ private:
         } else if (clang().isInvalidDeclaration(cursor) != 0) {
             function.obstacle = "libclang cannot read its declaration";
         } else if (!is_in_system_header(cursor) || !function.is_static) {
-            planner_.plan(definition.node.children.back(), static_cast<std::uint32_t>(unit.functions.size()), function.name);
+            planner_.plan(definition.node.children.back(), static_cast<std::uint32_t>(unit.functions.size()),
+                          function.name);
         }
         // Until `choose_subjects`: whether it is more than a header's helper.
         function.is_subject = clang().Cursor_isFunctionInlined(cursor) == 0 && !is_in_system_header(cursor);
@@ -141,9 +145,11 @@ private:
         const CXCursor cursor = definition.node.cursor;
         const CXType type = definition.node.type();
         Global global{.member = types_.read_member(cursor), .is_static = is_static(cursor)};
-        global.is_const = clang().isConstQualifiedType(type) != 0 || clang().isInvalidDeclaration(cursor) != 0;
+        global.is_const =
+            clang().isConstQualifiedType(type) != 0 || clang().isInvalidDeclaration(cursor) != 0;
         global.is_defined = defined_.contains(global.member.name);
-        global.is_lookup_table = is_array(type) && has_initializer(cursor) && !changeable_.contains(global.member.name);
+        global.is_lookup_table =
+            is_array(type) && has_initializer(cursor) && !changeable_.contains(global.member.name);
         global.references = names_in(definition.references);
         reading_.unit.globals.push_back(std::move(global));
     }
@@ -153,13 +159,15 @@ private:
     void choose_subjects() {
         std::vector<Function>& functions = reading_.unit.functions;
         const auto is_own = [&](const Function& function) { return function.place.file == source_; };
-        const auto is_in_header = [](const Function& function) { return function.place.file.ends_with(".h"); };
-        const bool has_own = std::ranges::any_of(functions, [&](const Function& function) {
-            return is_own(function) && function.name != "main";
-        });
+        const auto is_in_header = [](const Function& function) {
+            return function.place.file.ends_with(".h");
+        };
+        const bool has_own = std::ranges::any_of(
+            functions, [&](const Function& function) { return is_own(function) && function.name != "main"; });
         for (Function& function : functions) {
             const bool is_helper = !function.is_subject || (function.is_static && is_in_header(function));
-            function.is_subject = is_own(function) || !is_helper || (!has_own && !function.name.starts_with("__"));
+            function.is_subject =
+                is_own(function) || !is_helper || (!has_own && !function.name.starts_with("__"));
         }
     }
 
@@ -179,10 +187,13 @@ private:
 
 }  // namespace
 
-Result<Reading> read_unit(std::string_view text, const fs::path& source, const Strings& language, bool is_from_clang) {
+Result<Reading> read_unit(std::string_view text, const fs::path& source, const Strings& language,
+                          bool is_from_clang) {
     TRY(load_libclang());
     const Parse parse(text, language, is_from_clang);
-    if (!parse) return std::unexpected(Diagnostic{.message = "libclang cannot read it", .place = {source}, .cause = Cause::Build});
+    if (!parse)
+        return std::unexpected(
+            Diagnostic{.message = "libclang cannot read it", .place = {source}, .cause = Cause::Build});
     return Reader(parse, text, source).read();
 }
 

@@ -19,6 +19,7 @@ struct Reading {
 };
 
 /// Reads the preprocessed text of `source`.
-Result<Reading> read_unit(std::string_view text, const fs::path& source, const Strings& language, bool is_from_clang);
+Result<Reading> read_unit(std::string_view text, const fs::path& source, const Strings& language,
+                          bool is_from_clang);
 
 }  // namespace assay

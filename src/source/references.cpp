@@ -21,7 +21,8 @@ public:
             found_.reads_errno = found_.reads_errno || access != Access::Assignment;
         }
         for (const Node& child : node.children) {
-            visit(child, &child == &node.children.front() ? access_of_first_child(node, access) : Access::Other);
+            visit(child,
+                  &child == &node.children.front() ? access_of_first_child(node, access) : Access::Other);
         }
     }
 
@@ -34,7 +35,8 @@ private:
         case CXCursor_UnexposedExpr:
             return access == Access::Other && !is_array(node.children.front().type()) ? Access::Load : access;
         case CXCursor_ArraySubscriptExpr: return access == Access::Load ? Access::ElementLoad : access;
-        case CXCursor_UnaryOperator: return node.unary_operator() == CXUnaryOperator_Deref ? access : Access::Other;
+        case CXCursor_UnaryOperator:
+            return node.unary_operator() == CXUnaryOperator_Deref ? access : Access::Other;
         case CXCursor_MemberRefExpr:
         case CXCursor_ParenExpr: return access;
         default: return Access::Other;
@@ -43,7 +45,8 @@ private:
 
     void note(CXCursor declaration, Access access) {
         const bool is_function = declaration.kind == CXCursor_FunctionDecl;
-        const bool is_global = declaration.kind == CXCursor_VarDecl && clang().getCursorLinkage(declaration) != CXLinkage_NoLinkage;
+        const bool is_global = declaration.kind == CXCursor_VarDecl &&
+                               clang().getCursorLinkage(declaration) != CXLinkage_NoLinkage;
         if (!is_function && !is_global) return;
         const std::string name = name_of(declaration);
         found_.named.emplace(name, declaration);

@@ -30,7 +30,8 @@ const Node& Node::bare() const {
 
 const Node& Node::uncast() const {
     const Node& inner = bare();
-    return inner.is(CXCursor_CStyleCastExpr) && !inner.children.empty() ? inner.children.back().uncast() : inner;
+    return inner.is(CXCursor_CStyleCastExpr) && !inner.children.empty() ? inner.children.back().uncast()
+                                                                        : inner;
 }
 
 std::optional<CXCursor> Node::callee() const {
@@ -82,7 +83,8 @@ bool is_in_system_header(CXCursor cursor) {
 }
 
 bool is_array(CXType type) {
-    return type.kind == CXType_ConstantArray || type.kind == CXType_IncompleteArray || type.kind == CXType_VariableArray;
+    return type.kind == CXType_ConstantArray || type.kind == CXType_IncompleteArray ||
+           type.kind == CXType_VariableArray;
 }
 
 }  // namespace assay

@@ -25,7 +25,8 @@ bool is_const(CXType type) {
 /// libclang calls an unnamed type after its file and line, which an edit would change.
 std::string spelling_of(CXType type) {
     std::string spelling = take(clang().getTypeSpelling(type));
-    for (std::size_t open = spelling.find("(unnamed "); open != std::string::npos; open = spelling.find("(unnamed ")) {
+    for (std::size_t open = spelling.find("(unnamed "); open != std::string::npos;
+         open = spelling.find("(unnamed ")) {
         spelling.replace(open, spelling.find(')', open) + 1 - open, "{...}");
     }
     return spelling;
@@ -51,7 +52,8 @@ std::vector<CXCursor> fields_of(CXType record) {
 
 std::optional<bool> is_signed_integer(CXType type) {
     const CXType bare = plain(type);
-    if (bare.kind == CXType_Enum) return is_signed_integer(clang().getEnumDeclIntegerType(clang().getTypeDeclaration(bare)));
+    if (bare.kind == CXType_Enum)
+        return is_signed_integer(clang().getEnumDeclIntegerType(clang().getTypeDeclaration(bare)));
     if (bare.kind < CXType_Bool || bare.kind > CXType_Int128) return std::nullopt;
     return bare.kind >= CXType_Char_S;
 }
@@ -101,7 +103,8 @@ Type TypeReader::describe(CXType type) {
         result.is_complex = type.kind == CXType_Complex;
         result.count = result.is_complex ? 2 : static_cast<std::size_t>(clang().getNumElements(type));
         result.element = read(clang().getElementType(type));
-    } else if (type.kind == CXType_Record && result.size != 0 && clang().isInvalidDeclaration(declaration) == 0 &&
+    } else if (type.kind == CXType_Record && result.size != 0 &&
+               clang().isInvalidDeclaration(declaration) == 0 &&
                !is_among(name_of(declaration), "_IO_FILE __va_list_tag __va_list __jmp_buf_tag")) {
         result.kind = TypeKind::Record;
         add_fields(type, 0, result);
@@ -114,7 +117,8 @@ Type TypeReader::describe(CXType type) {
 void TypeReader::add_fields(CXType record, std::size_t bit_offset, Type& into) {
     for (const CXCursor& field : fields_of(record)) {
         const CXType type = plain(clang().getCursorType(field));
-        const std::size_t offset = bit_offset + static_cast<std::size_t>(clang().Cursor_getOffsetOfField(field));
+        const std::size_t offset =
+            bit_offset + static_cast<std::size_t>(clang().Cursor_getOffsetOfField(field));
         const std::string name = name_of(field);
         if (name.empty() || name.contains('(')) {
             if (type.kind == CXType_Record) add_fields(type, offset, into);
@@ -126,7 +130,8 @@ void TypeReader::add_fields(CXType record, std::size_t bit_offset, Type& into) {
         }
         Member member = read_member(field);
         member.bit_offset = offset;
-        if (clang().Cursor_isBitField(field) != 0) member.bit_width = static_cast<unsigned>(clang().getFieldDeclBitWidth(field));
+        if (clang().Cursor_isBitField(field) != 0)
+            member.bit_width = static_cast<unsigned>(clang().getFieldDeclBitWidth(field));
         // An unfinished entry is a record further up, which only a pointer can refer to.
         if (types_[member.type].kind != TypeKind::Opaque || types_[member.type].spelling.empty()) {
             into.fields.push_back(std::move(member));
@@ -136,7 +141,10 @@ void TypeReader::add_fields(CXType record, std::size_t bit_offset, Type& into) {
 
 Member TypeReader::read_member(CXCursor declaration) {
     const CXType type = clang().getCursorType(declaration);
-    return {.name = name_of(declaration), .type = read(type), .declared_type = spelling_of(type), .uses = uses_.of(declaration)};
+    return {.name = name_of(declaration),
+            .type = read(type),
+            .declared_type = spelling_of(type),
+            .uses = uses_.of(declaration)};
 }
 
 Member TypeReader::read_parameter(CXCursor declaration) {
@@ -162,7 +170,11 @@ TypeId TypeReader::pointer_to(CXType pointee, bool is_const) {
         spelling += is_const && spelling.ends_with('*') ? "const *" : "*";
     }
     if (is_const && types_[element].kind != TypeKind::Pointer) spelling.insert(0, "const ");
-    types_.push_back({.kind = TypeKind::Pointer, .spelling = spelling, .size = sizeof(void*), .points_to_const = is_const, .element = element});
+    types_.push_back({.kind = TypeKind::Pointer,
+                      .spelling = spelling,
+                      .size = sizeof(void*),
+                      .points_to_const = is_const,
+                      .element = element});
     return static_cast<TypeId>(types_.size() - 1);
 }
 

@@ -32,7 +32,7 @@ bool write_all(int descriptor, std::string_view bytes) {
 }
 
 std::string read_from(int descriptor, std::size_t offset, std::size_t limit) {
-    struct stat status {};
+    struct stat status{};
     if (fstat(descriptor, &status) != 0 || std::cmp_less_equal(status.st_size, offset)) return {};
     std::string bytes(std::min(limit, static_cast<std::size_t>(status.st_size) - offset), '\0');
     std::size_t filled = 0;

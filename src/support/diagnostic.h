@@ -44,9 +44,9 @@ Diagnostic error_at(std::string file, std::string_view text, std::size_t offset,
 }  // namespace assay
 
 /// Yields the value of a Result, or returns its Diagnostic from the enclosing function.
-#define TRY(...)                                                        \
-    ({                                                                  \
-        auto tried = (__VA_ARGS__);                                     \
-        if (!tried) return std::unexpected(std::move(tried).error());   \
-        *std::move(tried);                                              \
+#define TRY(...)                                                      \
+    ({                                                                \
+        auto tried = (__VA_ARGS__);                                   \
+        if (!tried) return std::unexpected(std::move(tried).error()); \
+        *std::move(tried);                                            \
     })

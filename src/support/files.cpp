@@ -11,7 +11,7 @@ namespace assay {
 Result<std::string> read_file(const fs::path& path) {
     constexpr off_t largest = off_t{1} << 30;
     const Descriptor file(open(path.c_str(), O_RDONLY | O_CLOEXEC | O_NONBLOCK));
-    struct stat status {};
+    struct stat status{};
     if (!file || fstat(file.number(), &status) != 0) {
         return fail("cannot read it: " + last_system_error(), {path});
     }
@@ -40,7 +40,7 @@ Result<> replace_file(const fs::path& path, std::string_view content, Durability
 
     const fs::path draft = temporary_beside(target);
     const Descriptor file(open(draft.c_str(), O_WRONLY | O_CREAT | O_TRUNC | O_CLOEXEC, 0666));
-    struct stat old {};
+    struct stat old{};
     if (file && stat(target.c_str(), &old) == 0) fchmod(file.number(), old.st_mode);
     if (file && write_all(file.number(), content) &&
         (durability == Durability::Disposable || fdatasync(file.number()) == 0) &&
@@ -54,7 +54,8 @@ Result<> replace_file(const fs::path& path, std::string_view content, Durability
 
 Result<> write_output(const fs::path& path, std::string_view content) {
     std::error_code error;
-    const bool is_stream = path.native().starts_with("/dev/") || path.native().starts_with("/proc/") || fs::is_other(path, error);
+    const bool is_stream = path.native().starts_with("/dev/") || path.native().starts_with("/proc/") ||
+                           fs::is_other(path, error);
     if (!is_stream) return replace_file(path, content);
     std::ignore = std::fflush(stdout);
     const Descriptor stream(open(path.c_str(), O_WRONLY | O_APPEND | O_CLOEXEC));

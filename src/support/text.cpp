@@ -119,8 +119,9 @@ Strings shell_words(std::string_view line) {
             continue;
         }
         if (!std::exchange(in_word, true)) words.emplace_back();
-        const bool escapes = byte == '\\' && at + 1 < line.size() &&
-                             (quote == 0 || (quote == '"' && std::string_view("\"\\$`").contains(line[at + 1])));
+        const bool escapes =
+            byte == '\\' && at + 1 < line.size() &&
+            (quote == 0 || (quote == '"' && std::string_view("\"\\$`").contains(line[at + 1])));
         if (escapes) {
             words.back() += line[++at];
         } else if (quote == 0 && (byte == '"' || byte == '\'')) {

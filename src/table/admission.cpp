@@ -31,7 +31,8 @@ void weigh(Admission& admission, unsigned round, const Value& outputs, bool comp
     if (matches(admission.outputs, outputs)) return;
     admission.objection = Objection::BuildsDisagree;
     admission.reasons = display_differences(admission.outputs, outputs, "otherwise");
-    admission.reasons.front().insert(0, "the result depends on the build: " + std::string(hearings.at(round).name) + ", ");
+    admission.reasons.front().insert(
+        0, "the result depends on the build: " + std::string(hearings.at(round).name) + ", ");
 }
 
 }  // namespace
@@ -42,7 +43,8 @@ Judgement Admission::judgement() const {
     return {objection == Objection::Varies ? Verdict::Flaky : Verdict::Failed, reasons};
 }
 
-Result<std::vector<Admission>> admit(Workshop& workshop, std::uint32_t function, const Strings& parameter_names,
+Result<std::vector<Admission>> admit(Workshop& workshop, std::uint32_t function,
+                                     const Strings& parameter_names,
                                      const std::vector<std::string_view>& inputs, Seconds timeout) {
     std::vector<Admission> admissions(inputs.size());
     const bool compares_memory = workshop.program().reach(function).compares_memory;
@@ -58,7 +60,9 @@ Result<std::vector<Admission>> admit(Workshop& workshop, std::uint32_t function,
             pending_inputs.push_back(inputs[index]);
         }
         if (pending.empty()) break;
-        if (variant == Variant::Unoptimised && &workshop.library(variant) == &workshop.library(Variant::AsGiven)) continue;
+        if (variant == Variant::Unoptimised &&
+            &workshop.library(variant) == &workshop.library(Variant::AsGiven))
+            continue;
         const Callee callee = TRY(workshop.callee(variant, function, parameter_names));
         std::vector<Observation> observations = callee.call(pending_inputs, timeout, {.variation = round});
         for (std::size_t index = 0; index < pending.size(); ++index) {
@@ -67,7 +71,10 @@ Result<std::vector<Admission>> admit(Workshop& workshop, std::uint32_t function,
             if (observations[index].completed() && outputs) {
                 weigh(admission, round, *outputs, compares_memory);
             } else {
-                admission = {Objection::DidNotComplete, {}, std::move(observations[index]), &*workshop.library(variant)};
+                admission = {Objection::DidNotComplete,
+                             {},
+                             std::move(observations[index]),
+                             &*workshop.library(variant)};
             }
         }
     }

@@ -21,7 +21,8 @@ void settle(Standing& standing, const Admission& admission) {
     }
     standing.kind = Standing::Kind::Differs;
     standing.outputs = to_json(after);
-    standing.judgement = {Verdict::Failed, old.empty() ? display_outputs(after) : display_differences(before, after, "was")};
+    standing.judgement = {Verdict::Failed,
+                          old.empty() ? display_outputs(after) : display_differences(before, after, "was")};
 }
 
 Result<> settle_all(const std::vector<Standing*>& standings, Seconds timeout) {
@@ -29,8 +30,10 @@ Result<> settle_all(const std::vector<Standing*>& standings, Seconds timeout) {
     std::vector<std::string_view> inputs;
     inputs.reserve(standings.size());
     for (const Standing* standing : standings) inputs.emplace_back(group.row(standing->test).inputs);
-    const std::vector<Admission> admissions = TRY(admit(group.workshop(), group.function(), group.table().parameters, inputs, timeout));
-    for (std::size_t index = 0; index < standings.size(); ++index) settle(*standings[index], admissions[index]);
+    const std::vector<Admission> admissions =
+        TRY(admit(group.workshop(), group.function(), group.table().parameters, inputs, timeout));
+    for (std::size_t index = 0; index < standings.size(); ++index)
+        settle(*standings[index], admissions[index]);
     return {};
 }
 
@@ -39,7 +42,8 @@ bool no_longer_fits(const Standing& standing) {
     if (group.is_obsolete()) return true;
     if (standing.judgement.verdict != Verdict::Error || standing.judgement.is_shared) return false;
     const Unit& unit = group.workshop().program().unit();
-    return !typed_call(unit, unit.functions[group.function()], group.table().parameters, group.row(standing.test).inputs);
+    return !typed_call(unit, unit.functions[group.function()], group.table().parameters,
+                       group.row(standing.test).inputs);
 }
 
 }  // namespace
@@ -48,7 +52,8 @@ std::vector<Standing> examine(const std::vector<TableGroup*>& groups, const RunO
                               const std::function<void(const Diagnostic&)>& build_failed) {
     std::vector<Standing> standings;
     const auto judged = [&](Group& group, std::size_t test, Judgement judgement) {
-        standings.push_back({.group = &dynamic_cast<TableGroup&>(group), .test = test, .judgement = std::move(judgement)});
+        standings.push_back(
+            {.group = &dynamic_cast<TableGroup&>(group), .test = test, .judgement = std::move(judgement)});
     };
     run_groups({groups.begin(), groups.end()}, options, {build_failed, judged});
 
@@ -57,8 +62,8 @@ std::vector<Standing> examine(const std::vector<TableGroup*>& groups, const RunO
         const Judgement& judgement = standing.judgement;
         if (judgement.verdict == Verdict::Passed) continue;
         standing.kind = no_longer_fits(standing) ? Standing::Kind::Obsolete : Standing::Kind::Unsound;
-        const bool is_new = standing.kind == Standing::Kind::Unsound && judgement.verdict == Verdict::Error && !judgement.is_shared &&
-                            standing.group->row(standing.test).outputs.empty();
+        const bool is_new = standing.kind == Standing::Kind::Unsound && judgement.verdict == Verdict::Error &&
+                            !judgement.is_shared && standing.group->row(standing.test).outputs.empty();
         if (!is_new && (!judgement.is_difference || judgement.verdict == Verdict::Flaky)) continue;
         if (changed.empty() || changed.back().front()->group != standing.group) changed.emplace_back();
         changed.back().push_back(&standing);

@@ -56,7 +56,8 @@ Result<> Revision::commit() {
         TRY(check_unchanged(*table));
         Table kept = *table;
         kept.rows.clear();
-        std::ranges::copy_if(table->rows, std::back_inserter(kept.rows), [&](const Row& row) { return !pruned_.contains(&row); });
+        std::ranges::copy_if(table->rows, std::back_inserter(kept.rows),
+                             [&](const Row& row) { return !pruned_.contains(&row); });
         journal.push_back({path, TRY(read_file(path)), kept.rows.empty() ? "" : text_of(kept)});
     }
     if (journal.empty()) return {};
@@ -71,7 +72,8 @@ Result<std::vector<fs::path>> undo_revision() {
     if (!journal) return fail("there is nothing to undo");
     for (const Replacement& replacement : *journal) {
         const std::string now = path_exists(replacement.path) ? TRY(read_file(replacement.path)) : "";
-        if (now != replacement.after && now != replacement.before) return fail("it has been changed since, so nothing is undone", {replacement.path});
+        if (now != replacement.after && now != replacement.before)
+            return fail("it has been changed since, so nothing is undone", {replacement.path});
     }
     std::vector<fs::path> restored;
     for (const Replacement& replacement : *journal) {

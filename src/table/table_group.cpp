@@ -11,7 +11,10 @@
 namespace assay {
 
 TableGroup::TableGroup(Table table, Recipe recipe)
-    : table_(std::move(table)), recipe_(std::move(recipe)), shown_path_(shown_path(table_.path)), rows_(table_.rows.size()) {
+    : table_(std::move(table)),
+      recipe_(std::move(recipe)),
+      shown_path_(shown_path(table_.path)),
+      rows_(table_.rows.size()) {
     std::iota(rows_.begin(), rows_.end(), 0);
 }
 
@@ -30,10 +33,15 @@ std::string TableGroup::id(std::size_t test) const {
 Description TableGroup::describe(std::size_t test) const {
     const std::string title = recipe_.front().path.filename().string() + ": " + table_.function;
     if (!obstacle_.empty() || workshop_ == nullptr) {
-        return {.title = title, .place = {table_.path}, .advice = is_obsolete_ ? "the rows are kept; to drop them: assay learn --prune " + shell_word(shown_path_) : ""};
+        return {.title = title,
+                .place = {table_.path},
+                .advice = is_obsolete_ ? "the rows are kept; to drop them: assay learn --prune " +
+                                             shell_word(shown_path_)
+                                       : ""};
     }
     const std::string selection = fmt::format("{} --row {}", shell_word(shown_path_), rows_[test] + 1);
-    return {.title = fmt::format("{}, row {}{}", title, rows_[test] + 1, row(test).is_validated ? " (validated)" : ""),
+    return {.title = fmt::format("{}, row {}{}", title, rows_[test] + 1,
+                                 row(test).is_validated ? " (validated)" : ""),
             .place = {table_.path, row(test).line},
             .action = display_call(table_.function, parse_value(row(test).inputs).value()),
             .advice = "debug: assay run " + selection + " --debug",
@@ -55,15 +63,19 @@ Result<> TableGroup::resolve() {
     if (!found || !function->is_subject) {
         obstacle_ = fmt::format("{} no longer defines {}", source, table_.function);
     } else if (function->signature != table_.signature) {
-        obstacle_ = fmt::format("the signature of {} has changed from {} to {}", table_.function, table_.signature, function->signature);
+        obstacle_ = fmt::format("the signature of {} has changed from {} to {}", table_.function,
+                                table_.signature, function->signature);
     }
     is_obsolete_ = !obstacle_.empty();
     if (is_obsolete_) return {};
     if (function->parameters.size() != table_.parameters.size()) {
-        return fail("\"parameters\" must name the " + counted(function->parameters.size(), "parameter") + " of " + table_.function, {table_.path});
+        return fail("\"parameters\" must name the " + counted(function->parameters.size(), "parameter") +
+                        " of " + table_.function,
+                    {table_.path});
     }
     function_ = *found;
-    if (const std::string reason = program.obstacle(function_); !reason.empty()) obstacle_ = table_.function + " cannot be called: " + reason;
+    if (const std::string reason = program.obstacle(function_); !reason.empty())
+        obstacle_ = table_.function + " cannot be called: " + reason;
     return {};
 }
 
@@ -91,20 +103,23 @@ Batch TableGroup::batch(std::vector<std::size_t> tests, unsigned repeat) const {
 
 Result<TracedBatch> TableGroup::traced_batch(std::vector<std::size_t> tests) {
     traced_callee_ = TRY(workshop_->callee(Variant::Probed, function_, table_.parameters));
-    return TracedBatch{traced_callee_.batch(inputs_of(tests), {.is_traced = true}), &workshop_->program().unit()};
+    return TracedBatch{traced_callee_.batch(inputs_of(tests), {.is_traced = true}),
+                       &workshop_->program().unit()};
 }
 
 Judgement TableGroup::judge(std::size_t test, const Observation& observation) const {
     if (!observation.completed()) return judge_ending(observation, callee_.library);
     const std::string& expectation = row(test).outputs;
     if (expectation == observation.values) return {};
-    if (expectation.empty()) return {Verdict::Error, {"the row has no expectation yet; assay learn gives it one"}};
+    if (expectation.empty())
+        return {Verdict::Error, {"the row has no expectation yet; assay learn gives it one"}};
     const Value expected = parse_value(expectation).value();
     const Result<Value> actual = parse_value(observation.values);
     if (!actual) return {Verdict::Error, {"the outputs cannot be read: " + actual.error().message}};
     if (!has_checked_part(expected)) return {Verdict::Error, {"the row checks nothing"}};
     if (matches(expected, *actual)) return {};
-    return {.verdict = Verdict::Failed, .reasons = display_differences(expected, *actual), .is_difference = true};
+    return {
+        .verdict = Verdict::Failed, .reasons = display_differences(expected, *actual), .is_difference = true};
 }
 
 Result<Status> TableGroup::debug(std::size_t test) {
@@ -113,7 +128,9 @@ Result<Status> TableGroup::debug(std::size_t test) {
     const Callee callee = TRY(workshop_->callee(Variant::Debuggable, function_, table_.parameters));
     const Batch batch = callee.batch({row(test).inputs}, {.is_debugged = true});
     const Place& place = callee.subject.function().place;
-    return debug_worker(batch.worker, batch.request(0, 1), fmt::format("-source '{}' -function {}", fs::path(place.file).filename().string(), table_.function));
+    return debug_worker(
+        batch.worker, batch.request(0, 1),
+        fmt::format("-source '{}' -function {}", fs::path(place.file).filename().string(), table_.function));
 }
 
 Judgement judge_ending(const Observation& observation, const Library& library) {
@@ -125,12 +142,15 @@ Judgement judge_ending(const Observation& observation, const Library& library) {
     case Ending::Crashed: judgement = {Verdict::Crashed, {"crashed: " + what}}; break;
     case Ending::Exited: judgement = {Verdict::Crashed, {"did not return: " + what}}; break;
     case Ending::TimedOut: judgement = {Verdict::Timeout, {what}}; break;
-    case Ending::Blocked: judgement = {Verdict::Failed, {"was stopped: it " + what + ", which a row may not"}}; break;
+    case Ending::Blocked:
+        judgement = {Verdict::Failed, {"was stopped: it " + what + ", which a row may not"}};
+        break;
     case Ending::TooLarge: judgement = {Verdict::Failed, {what}}; break;
     default: return {Verdict::Error, {what}};
     }
     for (const std::string_view line : split(observation.log, '\n')) {
-        if (!line.empty() && judgement.reasons.size() <= most_log_lines && !observation.log.contains("Sanitizer")) {
+        if (!line.empty() && judgement.reasons.size() <= most_log_lines &&
+            !observation.log.contains("Sanitizer")) {
             judgement.reasons.push_back("stderr: " + visible_string(line.substr(0, 200)));
         }
     }

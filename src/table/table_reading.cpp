@@ -71,12 +71,15 @@ Result<Strings> texts_from(const Value* list, std::string_view key) {
 
 /// A mark that is mistyped or misplaced must not weaken a check unseen.
 Result<> check_marks(const Value& value) {
-    const Strings marks = {"$into", "$at", "$byte", "$function", "$set", "$freed", "$any", "$sign", "$bytes", "$hex", "$size"};
+    const Strings marks = {"$into", "$at",   "$byte",  "$function", "$set", "$freed",
+                           "$any",  "$sign", "$bytes", "$hex",      "$size"};
     for (std::size_t index = 0; index < value.names.size(); ++index) {
         const std::string& name = value.names[index];
         if (!name.starts_with('$')) continue;
-        if (!contains(marks, name)) return fail("unknown mark " + visible_string(name) + suggestion(name, marks));
-        if (name == mark::any && (value.names.size() != 1 || value.items[index].integer != 1)) return fail(R"(an unchecked part is written {"$any": true})");
+        if (!contains(marks, name))
+            return fail("unknown mark " + visible_string(name) + suggestion(name, marks));
+        if (name == mark::any && (value.names.size() != 1 || value.items[index].integer != 1))
+            return fail(R"(an unchecked part is written {"$any": true})");
     }
     for (const Value& item : value.items) {
         if (!item.items.empty()) TRY(check_marks(item));
@@ -93,7 +96,8 @@ Result<Row> row_from(const Value& record) {
     const Value* validated = record.find("validated");
     if (inputs == nullptr || !inputs->is(ValueKind::Record)) return fail(R"(a row needs an object "in")");
     if (outputs != nullptr && !outputs->is(ValueKind::Record)) return fail(R"("out" must be an object)");
-    if (validated != nullptr && !validated->is(ValueKind::Bool)) return fail(R"("validated" must be true or false)");
+    if (validated != nullptr && !validated->is(ValueKind::Bool))
+        return fail(R"("validated" must be true or false)");
     Row row{.inputs = to_json(*inputs), .outputs = outputs != nullptr ? to_json(*outputs) : ""};
     if (row.inputs.contains('$') || row.outputs.contains('$')) TRY(check_marks(record));
     if (const Value* purpose = record.find("for")) row.purpose = TRY(text_from(purpose, "for"));
@@ -109,12 +113,15 @@ Result<SourceFile> source_from(const Value& record, const fs::path& folder) {
 
 Result<> read_header(const Value& header, Table& table) {
     const Value* version = header.find("version");
-    if (version == nullptr || !version->is(ValueKind::Integer) || version->integer < 1) return fail(R"("version" must be a whole number from 1)");
+    if (version == nullptr || !version->is(ValueKind::Integer) || version->integer < 1)
+        return fail(R"("version" must be a whole number from 1)");
     if (version->integer > table_version) {
-        return fail(fmt::format("\"version\" is {}, and this Assay reads tables up to version {}", to_json(*version), table_version));
+        return fail(fmt::format("\"version\" is {}, and this Assay reads tables up to version {}",
+                                to_json(*version), table_version));
     }
     if (header.find("rows") != nullptr) return fail(R"("rows" must be one list)");
-    TRY(check_keys(header, {"version", "function", "signature", "parameters", "source", "flags", "links", "rows"}));
+    TRY(check_keys(header,
+                   {"version", "function", "signature", "parameters", "source", "flags", "links", "rows"}));
     table.function = TRY(text_from(header.find("function"), "function"));
     table.signature = TRY(text_from(header.find("signature"), "signature"));
     table.parameters = TRY(texts_from(header.find("parameters"), "parameters"));
@@ -140,7 +147,9 @@ public:
             header.add(key, TRY(parse(part)));
         }
         if (const Result<> read = read_header(header, table_); !read) {
-            const auto named = std::ranges::find_if(outline.header, [&](const auto& entry) { return read.error().message.contains('"' + entry.first + '"'); });
+            const auto named = std::ranges::find_if(outline.header, [&](const auto& entry) {
+                return read.error().message.contains('"' + entry.first + '"');
+            });
             return blame(named != outline.header.end() ? named->second : text_, read.error().message);
         }
         if (!outline.has_rows) return blame(text_, R"("rows" is missing)");
@@ -157,10 +166,12 @@ private:
         for (const std::string_view part : parts) {
             Result<Row> row = row_from(TRY(parse(part)));
             if (!row) return blame(part, row.error().message);
-            row->line = line += static_cast<std::size_t>(std::count(std::exchange(counted_to, part.data()), part.data(), '\n'));
+            row->line = line += static_cast<std::size_t>(
+                std::count(std::exchange(counted_to, part.data()), part.data(), '\n'));
             // Rows with equal inputs are told apart by their line's rank, after the first.
             row->key = static_cast<std::uint32_t>(hash_of(row->inputs));
-            while (!keys.insert(row->key).second) row->key = static_cast<std::uint32_t>(hash_of(row->inputs, table_.rows.size() + row->key));
+            while (!keys.insert(row->key).second)
+                row->key = static_cast<std::uint32_t>(hash_of(row->inputs, table_.rows.size() + row->key));
             table_.rows.push_back(std::move(*row));
         }
         return {};
@@ -169,12 +180,14 @@ private:
     Result<Value> parse(std::string_view part) const {
         Result<Value> value = parse_value(part);
         if (value) return value;
-        if (std::optional<Diagnostic> error = json_syntax_error(table_.path, text_)) return std::unexpected(std::move(*error));
+        if (std::optional<Diagnostic> error = json_syntax_error(table_.path, text_))
+            return std::unexpected(std::move(*error));
         return blame(part, value.error().message);
     }
 
     std::unexpected<Diagnostic> blame(std::string_view part, std::string message) const {
-        return std::unexpected(error_at(table_.path, text_, static_cast<std::size_t>(part.data() - text_.data()), std::move(message)));
+        return std::unexpected(error_at(
+            table_.path, text_, static_cast<std::size_t>(part.data() - text_.data()), std::move(message)));
     }
 
     const std::string& text_;
@@ -187,7 +200,9 @@ Result<Table> read_table(const fs::path& path) {
     std::string text = TRY(read_text_file(path));
     text.reserve(text.size() + simdjson::SIMDJSON_PADDING);
     const std::optional<Outline> outline = outline_of(text);
-    if (!outline) return std::unexpected(json_syntax_error(path, text).value_or(error_at(path, text, 0, "a table must be one JSON object")));
+    if (!outline)
+        return std::unexpected(json_syntax_error(path, text)
+                                   .value_or(error_at(path, text, 0, "a table must be one JSON object")));
     Table table = TRY(TableReader(resolved(path), text).read(*outline));
     table.digest = digest({text});
     return table;

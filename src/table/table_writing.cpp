@@ -36,25 +36,32 @@ std::string text_of(const Row& row) {
 
 std::string text_of(const Table& table) {
     std::string text = "{\n";
-    const auto add = [&](std::string_view key, const std::string& json) { text += fmt::format("  \"{}\": {},\n", key, json); };
+    const auto add = [&](std::string_view key, const std::string& json) {
+        text += fmt::format("  \"{}\": {},\n", key, json);
+    };
     add("version", std::to_string(table_version));
     add("function", json_text(table.function));
     add("signature", json_text(table.signature));
     add("parameters", to_json(list_of(table.parameters)));
     Value links = Value::list();
-    for (const SourceFile& file : table.recipe) links.items.push_back(stored_source(file, table.path.parent_path()));
-    for (const std::string& key : links.items.front().names) add(key, to_json(*links.items.front().find(key)));
+    for (const SourceFile& file : table.recipe)
+        links.items.push_back(stored_source(file, table.path.parent_path()));
+    for (const std::string& key : links.items.front().names)
+        add(key, to_json(*links.items.front().find(key)));
     links.items.erase(links.items.begin());
     if (!links.items.empty()) add("links", to_json(links));
     text += "  \"rows\": [\n";
-    for (const Row& row : table.rows) text.append("    ").append(text_of(row)).append(&row == &table.rows.back() ? "\n" : ",\n");
+    for (const Row& row : table.rows)
+        text.append("    ").append(text_of(row)).append(&row == &table.rows.back() ? "\n" : ",\n");
     return text + "  ]\n}\n";
 }
 
 Result<> check_unchanged(const Table& table) {
     const std::string now = path_exists(table.path) ? digest({TRY(read_text_file(table.path))}) : "";
     if (now == table.digest) return {};
-    return fail("the table was changed while Assay was at work, so Assay has left it alone; run the command again", {table.path});
+    return fail(
+        "the table was changed while Assay was at work, so Assay has left it alone; run the command again",
+        {table.path});
 }
 
 Result<> save(Table& table) {

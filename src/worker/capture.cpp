@@ -20,11 +20,13 @@ constexpr std::size_t deepest = deepest_json - 20;
 /// As much of the memory at `address` as can be read.
 std::string peek(std::uintptr_t address, std::size_t size) {
     using FirstPoisoned = void* (*)(std::uintptr_t, std::size_t);
-    static const auto first_poisoned = reinterpret_cast<FirstPoisoned>(dlsym(RTLD_DEFAULT, "__asan_region_is_poisoned"));
+    static const auto first_poisoned =
+        reinterpret_cast<FirstPoisoned>(dlsym(RTLD_DEFAULT, "__asan_region_is_poisoned"));
     std::string content(size, '\0');
     const iovec here{content.data(), size};
     const iovec there{reinterpret_cast<void*>(address), size};
-    content.resize(static_cast<std::size_t>(std::max(0L, syscall(SYS_process_vm_readv, getpid(), &here, 1, &there, 1, 0))));
+    content.resize(static_cast<std::size_t>(
+        std::max(0L, syscall(SYS_process_vm_readv, getpid(), &here, 1, &there, 1, 0))));
     const void* poisoned = first_poisoned != nullptr ? first_poisoned(address, content.size()) : nullptr;
     if (poisoned != nullptr) content.resize(address_of(poisoned) - address);
     return content;
@@ -57,13 +59,16 @@ Value Capture::object(TypeId id, const char* start, const std::string& path) {
     if (is_cut_) return {};
     if (type.is_number()) return stored_number(type, read_number(type, start));
     if (type.kind == TypeKind::Pointer) return pointer(type, pointer_at(start), path);
-    if (type.kind == TypeKind::Array) return stored_array(elements(type.element, {start, type.size}, path, true));
+    if (type.kind == TypeKind::Array)
+        return stored_array(elements(type.element, {start, type.size}, path, true));
     Value record = Value::record();
     ++depth_;
     for (const Member& field : type.fields) {
         const Type& part = unit_.types[field.type];
-        record.add(field.name, part.is_number() ? stored_number(part, read_number(part, start, field.bit_offset, field.bit_width))
-                                                : object(field.type, start + (field.bit_offset / 8), path + "." + field.name));
+        record.add(field.name,
+                   part.is_number()
+                       ? stored_number(part, read_number(part, start, field.bit_offset, field.bit_width))
+                       : object(field.type, start + (field.bit_offset / 8), path + "." + field.name));
     }
     --depth_;
     return record;
@@ -84,8 +89,9 @@ Value Capture::elements(TypeId element, std::string_view content, const std::str
     Value list = Value::list();
     ++depth_;
     for (std::size_t index = 0; index < count && !is_cut_; ++index) {
-        list.items.push_back(object(element, &content[index * type.size],
-                                    type.is_number() ? path : element_path(path, type, index, is_array ? 0 : count)));
+        list.items.push_back(
+            object(element, &content[index * type.size],
+                   type.is_number() ? path : element_path(path, type, index, is_array ? 0 : count)));
     }
     --depth_;
     return list;
@@ -94,9 +100,11 @@ Value Capture::elements(TypeId element, std::string_view content, const std::str
 Value Capture::pointer(const Type& type, std::uintptr_t address, const std::string& path) {
     const Type& element = unit_.types[type.element];
     if (address == 0) return {};
-    // A pointer that was never set holds a fill. It must read differently for each, or a row would rely on it.
+    // A pointer that was never set holds a fill. It must read differently for each, or a row would rely on
+    // it.
     constexpr std::uintptr_t each_byte = UINTPTR_MAX / 0xff;
-    if (address % each_byte == 0 && address != UINTPTR_MAX) return Value::marked(mark::set, Value::of_integer(address / each_byte));
+    if (address % each_byte == 0 && address != UINTPTR_MAX)
+        return Value::marked(mark::set, Value::of_integer(address / each_byte));
     if (element.kind == TypeKind::Function) return function_at(address);
     const Block* home = memory_.find(address);
     if (home != nullptr && home->is_freed) return Value::marked(mark::freed);
@@ -105,22 +113,27 @@ Value Capture::pointer(const Type& type, std::uintptr_t address, const std::stri
         const InputBlock& input = inputs_[*home->input];
         return stored_reference(input.path, unit_.types[unit_.types[input.pointer].element].stride(), offset);
     }
-    if (element.stride() == 0 || (home == nullptr && memory_.surrounds(address))) return Value::marked(mark::set);
+    if (element.stride() == 0 || (home == nullptr && memory_.surrounds(address)))
+        return Value::marked(mark::set);
     if (!element.is_number() && element.kind != TypeKind::Void) {
         const auto [first, is_new] = followed_.emplace(std::pair(address, type.element), path);
         if (!is_new) return stored_reference(first->second, 1, 0);
     }
-    return home != nullptr ? allocation(type, {home->start + offset, home->size - offset}, path) : foreign(type, address, path);
+    return home != nullptr ? allocation(type, {home->start + offset, home->size - offset}, path)
+                           : foreign(type, address, path);
 }
 
 Value Capture::allocation(const Type& type, std::string_view content, const std::string& path) {
     const Type& element = unit_.types[type.element];
     // How much was allocated is no output, so what was never written is left out.
     const std::size_t written = content.find_last_not_of(memory_.fill()) + 1;
-    const std::size_t count = std::min((written + element.stride() - 1) / element.stride(), content.size() / element.stride());
-    content = content.substr(0, (element.has_flexible_array ? std::min<std::size_t>(count, 1) : count) * element.stride());
+    const std::size_t count =
+        std::min((written + element.stride() - 1) / element.stride(), content.size() / element.stride());
+    content = content.substr(
+        0, (element.has_flexible_array ? std::min<std::size_t>(count, 1) : count) * element.stride());
     if (content.empty() || (element.is_byte() && holds_address(content))) return Value::marked(mark::set);
-    if (element.is_plain_char && content.contains('\0')) return Value::of_text(content.substr(0, content.find('\0')));
+    if (element.is_plain_char && content.contains('\0'))
+        return Value::of_text(content.substr(0, content.find('\0')));
     return block(type, content, path);
 }
 
@@ -131,7 +144,8 @@ Value Capture::foreign(const Type& type, std::uintptr_t address, const std::stri
         return text ? Value::of_text(*text) : Value::marked(mark::set);
     }
     const std::string content = code_.contains(address) ? peek(address, element.size) : "";
-    return !content.empty() && content.size() == element.size ? block(type, content, path) : Value::marked(mark::set);
+    return !content.empty() && content.size() == element.size ? block(type, content, path)
+                                                              : Value::marked(mark::set);
 }
 
 Value Capture::function_at(std::uintptr_t address) const {

@@ -17,7 +17,8 @@ namespace assay {
 namespace {
 
 constexpr std::string_view harmless =
-    "read pread64 lseek close fstat newfstatat statx stat access readlink getcwd mmap munmap mremap mprotect madvise "
+    "read pread64 lseek close fstat newfstatat statx stat access readlink getcwd mmap munmap mremap mprotect "
+    "madvise "
     "brk rt_sigaction rt_sigreturn sigaltstack getpid gettid getuid geteuid getrlimit sched_yield "
     "sched_getaffinity sysinfo uname clock_gettime gettimeofday getrandom seccomp exit exit_group";
 
@@ -26,15 +27,18 @@ public:
     explicit Filter(std::uint32_t otherwise) : context_(seccomp_init(otherwise), seccomp_release) {}
 
     /// A rule that cannot be added leaves the call to the default, and some architectures lack some calls.
-    void add(std::uint32_t action, std::string_view call, std::initializer_list<scmp_arg_cmp> conditions = {}) {
-        seccomp_rule_add_array(context_.get(), action, seccomp_syscall_resolve_name(std::string(call).c_str()),
+    void add(std::uint32_t action, std::string_view call,
+             std::initializer_list<scmp_arg_cmp> conditions = {}) {
+        seccomp_rule_add_array(context_.get(), action,
+                               seccomp_syscall_resolve_name(std::string(call).c_str()),
                                static_cast<unsigned>(conditions.size()), conditions.begin());
     }
 
     Result<> load() {
         const int error = seccomp_load(context_.get());
         if (error == 0) return {};
-        return fail(std::string("the kernel refuses the seccomp filter that confines the code: ") + std::strerror(-error));
+        return fail(std::string("the kernel refuses the seccomp filter that confines the code: ") +
+                    std::strerror(-error));
     }
 
 private:

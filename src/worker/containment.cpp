@@ -39,7 +39,8 @@ Containment state;
 std::uintptr_t culprit(const mcontext_t& machine) {
     const auto instruction = static_cast<std::uintptr_t>(machine.gregs[REG_RIP]);
     const auto stack = static_cast<std::uintptr_t>(machine.gregs[REG_RSP]);
-    if (state.code->is_instruction(instruction) || instruction == 0 || state.stack_top - stack > stack_size) return instruction;
+    if (state.code->is_instruction(instruction) || instruction == 0 || state.stack_top - stack > stack_size)
+        return instruction;
     for (std::uintptr_t at = stack - (stack % sizeof stack); at < state.stack_top; at += sizeof at) {
         const std::uintptr_t word = *reinterpret_cast<const std::uintptr_t*>(at);
         if (state.code->is_instruction(word)) return word - 1;
@@ -91,8 +92,11 @@ void on_tick(int /*signal*/) {
 
 void make_own_stack() {
     constexpr std::size_t guard = 1024 * kibibyte;
-    void* area = mmap(nullptr, stack_size + (2 * guard), PROT_NONE, MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE, -1, 0);
-    if (area == MAP_FAILED || mprotect(static_cast<char*>(area) + guard, stack_size, PROT_READ | PROT_WRITE) != 0) return;
+    void* area = mmap(nullptr, stack_size + (2 * guard), PROT_NONE,
+                      MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE, -1, 0);
+    if (area == MAP_FAILED ||
+        mprotect(static_cast<char*>(area) + guard, stack_size, PROT_READ | PROT_WRITE) != 0)
+        return;
     state.stack_top = address_of(area) + guard + stack_size;
 }
 
@@ -114,7 +118,8 @@ void catch_faults(LoadedCode& code) {
     static std::array<char, 256 * kibibyte> spare_stack;
     const stack_t stack{.ss_sp = spare_stack.data(), .ss_size = spare_stack.size()};
     sigaltstack(&stack, nullptr);
-    for (const int signal : {SIGSEGV, SIGBUS, SIGFPE, SIGILL, SIGTRAP, SIGABRT}) sigaction(signal, &action, nullptr);
+    for (const int signal : {SIGSEGV, SIGBUS, SIGFPE, SIGILL, SIGTRAP, SIGABRT})
+        sigaction(signal, &action, nullptr);
 }
 
 void start_watchdog() {
@@ -126,7 +131,8 @@ void start_watchdog() {
     setitimer(ITIMER_VIRTUAL, &each_second, nullptr);
 }
 
-Stop call_contained(LoadedCode::Caller caller, void** arguments, void* result, int& error_number, std::optional<char> fill) {
+Stop call_contained(LoadedCode::Caller caller, void** arguments, void* result, int& error_number,
+                    std::optional<char> fill) {
     state.ticks = 0;
     state.caller = caller;
     state.arguments = arguments;

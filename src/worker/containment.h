@@ -27,12 +27,15 @@ void catch_faults(LoadedCode& code);
 /// Ends a call that uses seconds of processor time without passing a probe. Must precede confinement.
 void start_watchdog();
 
-/// Calls the code on a stack that holds `fill`, if one is given. `error_number` goes in as errno and comes back.
-Stop call_contained(LoadedCode::Caller caller, void** arguments, void* result, int& error_number, std::optional<char> fill);
+/// Calls the code on a stack that holds `fill`, if one is given. `error_number` goes in as errno and comes
+/// back.
+Stop call_contained(LoadedCode::Caller caller, void** arguments, void* result, int& error_number,
+                    std::optional<char> fill);
 
 bool is_inside_call();
 
 /// Abandons the current call. No destructor runs, so callers must own nothing.
-[[noreturn]] void leave(Ending ending, std::string_view cause, const void* instruction, std::string_view more = {});
+[[noreturn]] void leave(Ending ending, std::string_view cause, const void* instruction,
+                        std::string_view more = {});
 
 }  // namespace assay

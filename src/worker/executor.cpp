@@ -59,7 +59,9 @@ Stop Executor::run(const Call& call, const Conditions& conditions) {
         if (input.role == Role::ErrorNumber) {
             error_number_ = static_cast<int>(value.integer);
         } else {
-            layout_.write(input.type, value, input.role == Role::Global ? code_.global(input.index) : static_cast<char*>(arguments_[input.index]));
+            layout_.write(input.type, value,
+                          input.role == Role::Global ? code_.global(input.index)
+                                                     : static_cast<char*>(arguments_[input.index]));
         }
     }
     if (!layout_.finish()) return {.ending = Ending::TooLarge, .cause = "has inputs that are too large"};
@@ -70,8 +72,10 @@ Stop Executor::run(const Call& call, const Conditions& conditions) {
         for (const std::uint32_t global : subject_.globals) before_.emplace_back(global_bytes(global));
     }
     if (purpose_ == Purpose::Debug) assay_before_call();
-    const std::optional<char> stack_fill = purpose_ == Purpose::Search ? std::nullopt : std::optional(conditions.fill);
-    Stop stop = call_contained(code_.caller(), arguments_.data(), arguments_.back(), error_number_, stack_fill);
+    const std::optional<char> stack_fill =
+        purpose_ == Purpose::Search ? std::nullopt : std::optional(conditions.fill);
+    Stop stop =
+        call_contained(code_.caller(), arguments_.data(), arguments_.back(), error_number_, stack_fill);
     current_trace.conclude();
     current_trace.steps += (restored / restored_per_step) + (steps_per_value * layout_.effort());
     if (stop.completed() && purpose_ != Purpose::Search && current_memory.first_broken_canary() != nullptr) {
@@ -82,10 +86,12 @@ Stop Executor::run(const Call& call, const Conditions& conditions) {
 
 std::optional<Stop> Executor::leak() {
     std::vector<std::span<const char>> roots = code_.variables();
-    roots.emplace_back(static_cast<const char*>(arguments_.back()), subject_.unit.types[subject_.function().result].size);
+    roots.emplace_back(static_cast<const char*>(arguments_.back()),
+                       subject_.unit.types[subject_.function().result].size);
     const Block* lost = current_memory.first_leak(std::move(roots));
     if (lost == nullptr) return std::nullopt;
-    return Stop{.ending = Ending::Crashed, .cause = "leaks memory", .instruction = address_of(lost->allocator) - 1};
+    return Stop{
+        .ending = Ending::Crashed, .cause = "leaks memory", .instruction = address_of(lost->allocator) - 1};
 }
 
 bool Executor::has_dull_result() const {
@@ -94,7 +100,8 @@ bool Executor::has_dull_result() const {
     const auto* result = static_cast<const char*>(arguments_.back());
     if (type.kind == TypeKind::Real) return !std::isnormal(read_number(type, result).real);
     if (!type.is_integral() && type.kind != TypeKind::Pointer) return false;
-    const Integer number = IntegerRange{static_cast<unsigned>(type.size * 8), true}.wrap(read_number(type, result).integer);
+    const Integer number =
+        IntegerRange{static_cast<unsigned>(type.size * 8), true}.wrap(read_number(type, result).integer);
     return number <= 0 && number >= lowest_error_code;
 }
 
@@ -109,10 +116,12 @@ std::optional<Value> Executor::outputs(const Call& call) {
     Capture capture(subject_.unit, code_, current_memory, inputs);
     Value outputs = Value::record();
     if (const TypeId result = subject_.function().result; types[result].kind != TypeKind::Void) {
-        outputs.add(channel::result, capture.object(result, static_cast<const char*>(arguments_.back()), std::string(channel::result)));
+        outputs.add(channel::result, capture.object(result, static_cast<const char*>(arguments_.back()),
+                                                    std::string(channel::result)));
     }
     // Bytes can differ where values do not, as in the padding of a struct.
-    const auto add_if_changed = [&](const std::string& name, std::string_view before, std::string_view after, const auto& read) {
+    const auto add_if_changed = [&](const std::string& name, std::string_view before, std::string_view after,
+                                    const auto& read) {
         if (before == after) return;
         Capture earlier(subject_.unit, code_, current_memory, inputs);
         Value value = read(capture, after);
@@ -127,17 +136,21 @@ std::optional<Value> Executor::outputs(const Call& call) {
             outputs.add(name, Value::marked(mark::freed));
             continue;
         }
-        add_if_changed(name, before_[index], {block.data(), block.size()}, [&](Capture& reader, std::string_view content) {
-            return reader.block(types[input.pointer], content, name);
-        });
+        add_if_changed(name, before_[index], {block.data(), block.size()},
+                       [&](Capture& reader, std::string_view content) {
+                           return reader.block(types[input.pointer], content, name);
+                       });
     }
     for (std::size_t index = 0; index < subject_.globals.size(); ++index) {
         const Member& global = subject_.unit.globals[subject_.globals[index]].member;
         const std::string name = std::string(channel::global_prefix) + global.name;
         add_if_changed(name, before_[inputs.size() + index], global_bytes(subject_.globals[index]),
-                       [&](Capture& reader, std::string_view content) { return reader.object(global.type, content.data(), name); });
+                       [&](Capture& reader, std::string_view content) {
+                           return reader.object(global.type, content.data(), name);
+                       });
     }
-    if (error_number_ != error_number_before_) outputs.add(channel::error_number, stored_error_number(error_number_));
+    if (error_number_ != error_number_before_)
+        outputs.add(channel::error_number, stored_error_number(error_number_));
     if (!printed().output.empty()) outputs.add(channel::standard_output, Value::of_text(printed().output));
     if (!printed().errors.empty()) outputs.add(channel::standard_error, Value::of_text(printed().errors));
     return capture.is_cut() ? std::nullopt : std::optional(std::move(outputs));

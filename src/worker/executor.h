@@ -33,7 +33,8 @@ public:
 
     // These are about the last call.
     std::optional<Stop> leak();
-    /// Whether it returned zero, null or what looks like an error code. Those hide what was computed on the way.
+    /// Whether it returned zero, null or what looks like an error code. Those hide what was computed on the
+    /// way.
     bool has_dull_result() const;
     /// Nothing if they are too large or too deep to keep whole.
     std::optional<Value> outputs(const Call& call);

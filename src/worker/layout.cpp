@@ -34,7 +34,8 @@ void write_real(const Type& type, long double number, char* object) {
 void write_bits(const Member& field, Integer number, char* record) {
     for (unsigned bit = 0; bit < field.bit_width; ++bit) {
         const std::size_t at = field.bit_offset + bit;
-        record[at / 8] = static_cast<char>(record[at / 8] | static_cast<int>((number >> bit) & 1) << (at % 8));
+        record[at / 8] =
+            static_cast<char>(record[at / 8] | static_cast<int>((number >> bit) & 1) << (at % 8));
     }
 }
 
@@ -47,18 +48,23 @@ Value read_number(const Type& type, const char* object, std::size_t bit_offset, 
         return Value::of_real(type.size == sizeof(double) ? load<double>(first) : load<long double>(first));
     }
     UnsignedInteger bits = 0;
-    std::memcpy(&bits, first, bit_width != 0 ? std::min(sizeof bits, ((bit_offset % 8) + bit_width + 7) / 8) : type.size);
+    std::memcpy(&bits, first,
+                bit_width != 0 ? std::min(sizeof bits, ((bit_offset % 8) + bit_width + 7) / 8) : type.size);
     // A bool that holds neither 0 nor 1 is to be seen as it is.
-    const IntegerRange range{bit_width != 0 ? bit_width : static_cast<unsigned>(type.size * 8), type.is_signed};
+    const IntegerRange range{bit_width != 0 ? bit_width : static_cast<unsigned>(type.size * 8),
+                             type.is_signed};
     return Value::of_integer(range.wrap(static_cast<Integer>(bits >> (bit_offset % 8))));
 }
 
 std::optional<Value> read_plain_value(const Types& types, TypeId id, const char* object) {
     const Type& type = types[id];
     if (type.is_number()) return read_number(type, object);
-    if (type.kind == TypeKind::Pointer && std::string_view(object, type.size).find_first_not_of('\0') == std::string::npos) return Value{};
+    if (type.kind == TypeKind::Pointer &&
+        std::string_view(object, type.size).find_first_not_of('\0') == std::string::npos)
+        return Value{};
     if (type.kind != TypeKind::Array && type.kind != TypeKind::Record) return std::nullopt;
-    if (type.kind == TypeKind::Array && types[type.element].is_byte()) return Value{.kind = ValueKind::Bytes, .bytes = {object, type.size}};
+    if (type.kind == TypeKind::Array && types[type.element].is_byte())
+        return Value{.kind = ValueKind::Bytes, .bytes = {object, type.size}};
     Value list = Value::list();
     for (std::size_t index = 0; index < type.count + type.fields.size(); ++index) {
         std::optional<Value> item;
@@ -102,8 +108,9 @@ void Layout::write_part(const Type& type, const Value& value, char* object) {
     }
     for (std::size_t index = 0; index < type.fields.size(); ++index) {
         const Member& field = type.fields[index];
-        field.bit_width != 0 ? write_bits(field, value.items[index].integer, object)
-                             : write_part(types_[field.type], value.items[index], object + (field.bit_offset / 8));
+        field.bit_width != 0
+            ? write_bits(field, value.items[index].integer, object)
+            : write_part(types_[field.type], value.items[index], object + (field.bit_offset / 8));
     }
 }
 
@@ -132,7 +139,8 @@ void Layout::write_block(const Type& element, const Value& value, char* pointer)
 bool Layout::finish() {
     if (!has_room_) return false;
     for (const auto& [pointer, reference, stride] : aims_) {
-        const char* target = blocks_[reference->block].data() + (static_cast<std::size_t>(reference->integer) * stride);
+        const char* target =
+            blocks_[reference->block].data() + (static_cast<std::size_t>(reference->integer) * stride);
         std::memcpy(pointer, static_cast<const void*>(&target), sizeof target);
     }
     return true;

@@ -40,7 +40,8 @@ bool is_sanitized() {
 
 void copy_unchecked(void* to, const void* from, std::size_t size) {
     using Copy = void* (*)(void*, const void*, std::size_t);
-    static const auto copy = reinterpret_cast<Copy>(dlsym(dlopen(LIBC_SO, RTLD_LAZY | RTLD_NOLOAD), "memcpy"));
+    static const auto copy =
+        reinterpret_cast<Copy>(dlsym(dlopen(LIBC_SO, RTLD_LAZY | RTLD_NOLOAD), "memcpy"));
     copy(to, from, size);
 }
 
@@ -52,7 +53,8 @@ Result<> LoadedCode::load(const Subject& subject, bool may_protect) {
     functions_.resize(callers.size());
     globals_.resize(subject.unit.globals.size());
     using Addresses = void (*)(void**, void**, void**);
-    reinterpret_cast<Addresses>(dlsym(handle, "assay_addresses"))(callers.data(), functions_.data(), globals_.data());
+    reinterpret_cast<Addresses>(dlsym(handle, "assay_addresses"))(callers.data(), functions_.data(),
+                                                                  globals_.data());
     caller_ = reinterpret_cast<Caller>(callers[subject.function_index]);
     if (caller_ == nullptr) return fail("the harness cannot call " + subject.function().name);
     survey(handle);
@@ -79,7 +81,8 @@ void LoadedCode::survey(void* handle) {
         end_ = start + segment.p_memsz;
         if ((segment.p_flags & PF_X) != 0) std::tie(code_start_, code_end_) = std::pair(start, end_);
         const std::uintptr_t first = std::max(start, constants_end);
-        if ((segment.p_flags & PF_W) != 0 && first < end_) watch(reinterpret_cast<char*>(first), end_ - first);
+        if ((segment.p_flags & PF_W) != 0 && first < end_)
+            watch(reinterpret_cast<char*>(first), end_ - first);
     }
 }
 

@@ -31,15 +31,17 @@ public:
     const std::vector<void*>& functions() const { return functions_; }
 
     bool contains(std::uintptr_t address) const { return address >= base_ && address < end_; }
-    bool is_instruction(std::uintptr_t address) const { return address >= code_start_ && address < code_end_; }
+    bool is_instruction(std::uintptr_t address) const {
+        return address >= code_start_ && address < code_end_;
+    }
     std::uintptr_t offset_of(std::uintptr_t address) const { return contains(address) ? address - base_ : 0; }
 
     /// Gives every variable the value that it had after loading. Returns the number of bytes that this took.
     std::size_t restore();
     /// The variables that a call can have changed.
     std::vector<std::span<const char>> variables() const;
-    /// Large variables are write-protected, so that only the pages in use need restoring. Lifts the protection,
-    /// and returns whether it was the cause of this fault.
+    /// Large variables are write-protected, so that only the pages in use need restoring. Lifts the
+    /// protection, and returns whether it was the cause of this fault.
     bool admit_write(std::uintptr_t address);
 
 private:

@@ -22,7 +22,8 @@ void Memory::prepare(bool is_searching, unsigned char variation) {
     std::uintptr_t wish = (std::uintptr_t{1} << 45) + (variation * std::uintptr_t{0x101010000});
     for (Pool& pool : pools_) {
         const std::size_t size = pool.spacing * (pool.most + 1);
-        void* area = mmap(reinterpret_cast<void*>(wish), size, PROT_NONE, MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE, -1, 0);
+        void* area = mmap(reinterpret_cast<void*>(wish), size, PROT_NONE,
+                          MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE, -1, 0);
         if (area != MAP_FAILED) pool.base = static_cast<char*>(area) + pool.spacing;
         wish += size;
     }
@@ -46,9 +47,11 @@ Block* Memory::allocate(std::size_t size, std::size_t alignment) {
         if (Block* block = allocate_in(pool, size, alignment)) return block;
     }
     void* start = nullptr;
-    if (is_searching_ || posix_memalign(&start, std::max(alignment, alignof(std::max_align_t)), size) != 0) return nullptr;
+    if (is_searching_ || posix_memalign(&start, std::max(alignment, alignof(std::max_align_t)), size) != 0)
+        return nullptr;
     // The system can hand out again what was freed.
-    from_system_.erase(from_system_.lower_bound(address_of(start)), from_system_.upper_bound(address_of(start) + size));
+    from_system_.erase(from_system_.lower_bound(address_of(start)),
+                       from_system_.upper_bound(address_of(start) + size));
     return &(from_system_[address_of(start)] = {.start = static_cast<char*>(start), .size = size});
 }
 
@@ -57,7 +60,8 @@ Block* Memory::allocate_in(Pool& pool, std::size_t size, std::size_t alignment) 
     std::size_t slot = pool.blocks.size();
     if (slot < pool.most) {
         if (slot == pool.opened) {
-            if (mprotect(pool.base + (slot * pool.spacing), pool.capacity, PROT_READ | PROT_WRITE) != 0) return nullptr;
+            if (mprotect(pool.base + (slot * pool.spacing), pool.capacity, PROT_READ | PROT_WRITE) != 0)
+                return nullptr;
             ++pool.opened;
         }
         pool.blocks.emplace_back();
@@ -68,7 +72,8 @@ Block* Memory::allocate_in(Pool& pool, std::size_t size, std::size_t alignment) 
         return nullptr;
     }
     const std::size_t slack = side_ == Guarded::End ? (pool.capacity - size) & (alignment - 1) : 0;
-    char* start = pool.base + (slot * pool.spacing) + (side_ == Guarded::End ? pool.capacity - size - slack : 0);
+    char* start =
+        pool.base + (slot * pool.spacing) + (side_ == Guarded::End ? pool.capacity - size - slack : 0);
     if (slack != 0) std::memset(start + size, canary, slack);
     return &(pool.blocks[slot] = {.start = start, .size = size, .slack = slack});
 }
@@ -104,21 +109,27 @@ Block* Memory::find(std::uintptr_t address) {
 }
 
 bool Memory::surrounds(std::uintptr_t address) const {
-    return std::ranges::any_of(pools_, [&](const Pool& pool) { return pool.base != nullptr && address - address_of(pool.base) < pool.most * pool.spacing; });
+    return std::ranges::any_of(pools_, [&](const Pool& pool) {
+        return pool.base != nullptr && address - address_of(pool.base) < pool.most * pool.spacing;
+    });
 }
 
 const Block* Memory::overrun_at(std::uintptr_t address) {
     const Block* block = slot_at(address);
-    return block != nullptr && address - address_of(block->start) < pools_.front().spacing / 2 ? block : nullptr;
+    return block != nullptr && address - address_of(block->start) < pools_.front().spacing / 2 ? block
+                                                                                               : nullptr;
 }
 
 bool Memory::has_broken_canary(const Block& block) {
-    return std::string_view(block.start + block.size, block.slack).find_first_not_of(canary) != std::string::npos;
+    return std::string_view(block.start + block.size, block.slack).find_first_not_of(canary) !=
+           std::string::npos;
 }
 
 const Block* Memory::first_broken_canary() const {
     for (const Pool& pool : pools_) {
-        if (const auto found = std::ranges::find_if(pool.blocks, has_broken_canary); found != pool.blocks.end()) return &*found;
+        if (const auto found = std::ranges::find_if(pool.blocks, has_broken_canary);
+            found != pool.blocks.end())
+            return &*found;
     }
     return nullptr;
 }
@@ -140,7 +151,8 @@ const Block* Memory::first_leak(std::vector<std::span<const char>> roots) {
             copy_unchecked(&word, &region[at], sizeof word);
             Block* block = find(word);
             // As for LeakSanitizer, a pointer to the end of a block does not hold it.
-            if (block == nullptr || (block->size != 0 && word == address_of(block->start) + block->size)) continue;
+            if (block == nullptr || (block->size != 0 && word == address_of(block->start) + block->size))
+                continue;
             if (!std::exchange(block->is_reached, true)) roots.emplace_back(block->start, block->size);
         }
     }

@@ -43,7 +43,8 @@ Observation observe(Executor& executor, const std::string& inputs, const Conditi
 
 }  // namespace
 
-Batch replay_batch(Command worker, const Subject& subject, std::vector<std::string_view> inputs, ReplayOptions options) {
+Batch replay_batch(Command worker, const Subject& subject, std::vector<std::string_view> inputs,
+                   ReplayOptions options) {
     worker.arguments.emplace_back(replay_job);
     const std::size_t size = inputs.size();
     const auto request = [&subject, options, all = std::move(inputs)](std::size_t first, std::size_t end) {

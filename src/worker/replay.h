@@ -19,7 +19,8 @@ struct ReplayOptions {
 };
 
 /// `inputs` are JSON objects. They and `subject` must outlive the batch.
-Batch replay_batch(Command worker, const Subject& subject, std::vector<std::string_view> inputs, ReplayOptions options = {});
+Batch replay_batch(Command worker, const Subject& subject, std::vector<std::string_view> inputs,
+                   ReplayOptions options = {});
 
 /// The worker's side.
 Result<> serve_replay();

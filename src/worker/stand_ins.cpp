@@ -84,13 +84,27 @@ std::size_t product(std::size_t count, std::size_t size) {
 
 extern "C" {
 
-void* __wrap_malloc(std::size_t size) { return allocate(size, CALLER); }
-void* __wrap_aligned_alloc(std::size_t alignment, std::size_t size) { return allocate(size, CALLER, alignment); }
-void* __wrap_realloc(void* pointer, std::size_t size) { return reallocate(pointer, size, CALLER); }
-void* __wrap_reallocarray(void* pointer, std::size_t count, std::size_t size) { return reallocate(pointer, product(count, size), CALLER); }
-void __wrap_free(void* pointer) { release(pointer, CALLER); }
-char* __wrap_strdup(const char* text) { return duplicate(text, std::strlen(text), CALLER); }
-char* __wrap_strndup(const char* text, std::size_t limit) { return duplicate(text, strnlen(text, limit), CALLER); }
+void* __wrap_malloc(std::size_t size) {
+    return allocate(size, CALLER);
+}
+void* __wrap_aligned_alloc(std::size_t alignment, std::size_t size) {
+    return allocate(size, CALLER, alignment);
+}
+void* __wrap_realloc(void* pointer, std::size_t size) {
+    return reallocate(pointer, size, CALLER);
+}
+void* __wrap_reallocarray(void* pointer, std::size_t count, std::size_t size) {
+    return reallocate(pointer, product(count, size), CALLER);
+}
+void __wrap_free(void* pointer) {
+    release(pointer, CALLER);
+}
+char* __wrap_strdup(const char* text) {
+    return duplicate(text, std::strlen(text), CALLER);
+}
+char* __wrap_strndup(const char* text, std::size_t limit) {
+    return duplicate(text, strnlen(text, limit), CALLER);
+}
 
 void* __wrap_calloc(std::size_t count, std::size_t size) {
     char* start = allocate(product(count, size), CALLER);
@@ -103,22 +117,39 @@ int __wrap_posix_memalign(void** result, std::size_t alignment, std::size_t size
     return *result != nullptr ? 0 : ENOMEM;
 }
 
-void __wrap_exit(int status) { leave_by_exit(status, CALLER); }
-void __wrap__exit(int status) { leave_by_exit(status, CALLER); }
-void __wrap__Exit(int status) { leave_by_exit(status, CALLER); }
-void __wrap_quick_exit(int status) { leave_by_exit(status, CALLER); }
-void __wrap_abort() { leave(Ending::Crashed, "calls abort", CALLER); }
-void __wrap___stack_chk_fail() { leave(Ending::Crashed, "overruns an array on the stack", CALLER); }
-void __wrap___assert_fail(const char* condition) { leave(Ending::Crashed, "fails the assertion ", CALLER, condition); }
+void __wrap_exit(int status) {
+    leave_by_exit(status, CALLER);
+}
+void __wrap__exit(int status) {
+    leave_by_exit(status, CALLER);
+}
+void __wrap__Exit(int status) {
+    leave_by_exit(status, CALLER);
+}
+void __wrap_quick_exit(int status) {
+    leave_by_exit(status, CALLER);
+}
+void __wrap_abort() {
+    leave(Ending::Crashed, "calls abort", CALLER);
+}
+void __wrap___stack_chk_fail() {
+    leave(Ending::Crashed, "overruns an array on the stack", CALLER);
+}
+void __wrap___assert_fail(const char* condition) {
+    leave(Ending::Crashed, "fails the assertion ", CALLER, condition);
+}
 
 ssize_t __wrap_write(int descriptor, const char* bytes, std::size_t size) {
-    if (descriptor != STDOUT_FILENO && descriptor != STDERR_FILENO) leave(Ending::Blocked, "calls write", CALLER);
+    if (descriptor != STDOUT_FILENO && descriptor != STDERR_FILENO)
+        leave(Ending::Blocked, "calls write", CALLER);
     print_to(descriptor == STDOUT_FILENO ? printed().output : printed().errors, {bytes, size});
     return static_cast<ssize_t>(size);
 }
 
 /// The harness has a stub that calls this for each function that the code may not use.
-void assay_leave(const char* symbol) { leave(Ending::Blocked, "calls ", nullptr, symbol); }
+void assay_leave(const char* symbol) {
+    leave(Ending::Blocked, "calls ", nullptr, symbol);
+}
 
 }  // extern "C"
 

@@ -37,7 +37,8 @@ void capture_streams() {
 void print_to(std::string& stream, std::string_view text) {
     constexpr std::size_t most_printed = std::size_t{1} << 20;
     constexpr std::size_t steps_per_write = 20;
-    if (text.size() > most_printed - stream.size()) leave(Ending::TooLarge, "prints more than 1 MiB", nullptr);
+    if (text.size() > most_printed - stream.size())
+        leave(Ending::TooLarge, "prints more than 1 MiB", nullptr);
     stream += text;
     current_trace.steps += steps_per_write;
 }

@@ -19,7 +19,9 @@ struct Subject {
     bool reads_errno = false;
 
     const Function& function() const { return unit.functions[function_index]; }
-    void serialize(auto& archive) { archive(library, unit, function_index, parameter_names, globals, reads_errno); }
+    void serialize(auto& archive) {
+        archive(library, unit, function_index, parameter_names, globals, reads_errno);
+    }
 };
 
 }  // namespace assay

@@ -24,7 +24,8 @@ void note(std::string_view left, std::string_view right, bool is_choice = false)
     Log& log = current_trace.log;
     ++current_trace.steps;
     if (!current_trace.logs_texts || log.texts.size() == most_logged || left == right) return;
-    log.texts.push_back({static_cast<std::uint32_t>(log.events.size()), is_choice, std::string(left), std::string(right)});
+    log.texts.push_back(
+        {static_cast<std::uint32_t>(log.events.size()), is_choice, std::string(left), std::string(right)});
 }
 
 /// Either side can be the input: a text that is searched for a byte, or a byte that is looked up in a set.

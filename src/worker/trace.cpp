@@ -30,7 +30,8 @@ void Trace::conclude() {
     const std::size_t count = reached.size();
     for (std::size_t index = 0; index < count; ++index) {
         const Goal goal = reached[index];
-        if (hits[goal] < 2 || sites[goal]->kind != SiteKind::Loop || goal != sites[goal]->first_goal + 1) continue;
+        if (hits[goal] < 2 || sites[goal]->kind != SiteKind::Loop || goal != sites[goal]->first_goal + 1)
+            continue;
         hits[goal + 1] = 1;
         reached.push_back(goal + 1);
     }
@@ -86,7 +87,8 @@ unsigned long assay_switch(unsigned goal, unsigned long value) {
     const Goal taken = goal + static_cast<Goal>(chosen - cases.begin());
     if (hit(taken) < most_logged_hits) {
         std::uint32_t visits = 0;
-        for (std::size_t outcome = 0; outcome <= cases.size(); ++outcome) visits += current_trace.hits[goal + outcome];
+        for (std::size_t outcome = 0; outcome <= cases.size(); ++outcome)
+            visits += current_trace.hits[goal + outcome];
         current_trace.log.events.push_back({goal, taken, visits - 1, value, 0});
     }
     return value;

@@ -21,12 +21,14 @@ void Project::TearDown() {
 }
 
 Ran Project::shell(const std::string& command) const {
-    const std::string script = "exec 2>&1 </dev/null; export PATH='" ASSAY_BINARY_FOLDER "':\"$PATH\" CC=${CC:-gcc}; cd '" +
+    const std::string script = "exec 2>&1 </dev/null; export PATH='" ASSAY_BINARY_FOLDER
+                               "':\"$PATH\" CC=${CC:-gcc}; cd '" +
                                folder_.string() + "' || exit 99\n" + command;
     FILE* pipe = popen(script.c_str(), "r");
     if (pipe == nullptr) throw std::runtime_error("cannot start a shell");
     Ran ran;
-    for (int byte = std::fgetc(pipe); byte != EOF; byte = std::fgetc(pipe)) ran.output += static_cast<char>(byte);
+    for (int byte = std::fgetc(pipe); byte != EOF; byte = std::fgetc(pipe))
+        ran.output += static_cast<char>(byte);
     const int status = pclose(pipe);
     ran.status = WIFEXITED(status) ? WEXITSTATUS(status) : 128 + WTERMSIG(status);
     return ran;
@@ -72,21 +74,25 @@ json Project::rows(const std::string& source, const std::string& function) const
     return json::parse(read(table(source, function))).at("rows");
 }
 
-void Project::write_table(const std::string& signature, const std::string& parameters, const std::string& rows) const {
-    write("tests/f.rows.json", R"({"version": 1, "function": "f", "source": "../f.c", "signature": ")" + signature +
-                                   R"(", "parameters": [)" + parameters + "], \"rows\": [\n" + rows + "\n]}\n");
+void Project::write_table(const std::string& signature, const std::string& parameters,
+                          const std::string& rows) const {
+    write("tests/f.rows.json", R"({"version": 1, "function": "f", "source": "../f.c", "signature": ")" +
+                                   signature + R"(", "parameters": [)" + parameters + "], \"rows\": [\n" +
+                                   rows + "\n]}\n");
 }
 
 std::string Project::verdicts(const std::string& options) const {
     shell("rm -f report.json; assay run --json report.json " + options);
     const json report = json::parse(read("report.json"));
     std::string words;
-    for (const json& test : report.at("tests")) words += (words.empty() ? "" : " ") + test.at("verdict").get<std::string>();
+    for (const json& test : report.at("tests"))
+        words += (words.empty() ? "" : " ") + test.at("verdict").get<std::string>();
     return words;
 }
 
 Ran Project::run_exported(const std::string& stem, const std::string& flags) const {
     expect(0, "test -d out || assay export -o out");
-    expect(0, "$CC -w -fsanitize=address,undefined -fno-sanitize-recover=all 'out/" + stem + "_test.c' " + flags + " -lm -o out/test");
+    expect(0, "$CC -w -fsanitize=address,undefined -fno-sanitize-recover=all 'out/" + stem + "_test.c' " +
+                  flags + " -lm -o out/test");
     return shell("out/test");
 }

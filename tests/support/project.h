@@ -38,7 +38,8 @@ protected:
     static std::string table(const std::string& source, const std::string& function);
     json rows(const std::string& source, const std::string& function) const;
     /// Writes `tests/f.rows.json` for the function `f` of `f.c`. The rows start on line 2.
-    void write_table(const std::string& signature, const std::string& parameters, const std::string& rows) const;
+    void write_table(const std::string& signature, const std::string& parameters,
+                     const std::string& rows) const;
     /// The verdicts of `assay run`, separated by spaces.
     std::string verdicts(const std::string& options = "") const;
     /// Exports the tables, builds them under ASan and UBSan, and runs them.
