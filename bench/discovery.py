@@ -13,6 +13,7 @@ GNULIB = Path("/usr/share/gnulib/lib")
 GNULIB_FLAGS = ["-I", str(BENCH / "corpus/gnulib"), "-idirafter", str(GNULIB)]
 SANITIZERS = ["-fsanitize=address,undefined", "-fno-sanitize-recover=all"]
 SEEDS = range(3)
+FUZZER_MODES: list[list[str]] = [[], ["-use_value_profile=1"]]
 
 
 @dataclass
@@ -105,7 +106,7 @@ def real() -> None:
     for subject in REAL:
         ours = [with_assay(subject, seed) for seed in SEEDS]
         plain, profiled = ([with_libfuzzer(subject, seed, options, ours[seed].total_cpu).taken for seed in SEEDS]
-                           for options in ([], ["-use_value_profile=1"]))
+                           for options in FUZZER_MODES)
         search = sum(score.search_cpu for score in ours) / len(ours)
         total = sum(score.total_cpu for score in ours) / len(ours)
         print(f"  {subject.source.name:17} of {ours[0].branches:3}: Assay {[score.taken for score in ours]}, "

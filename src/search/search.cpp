@@ -13,6 +13,7 @@ namespace {
 
 // In steps.
 constexpr double least_patience = 60e6;
+constexpr double most_patience = 300e6;  ///< Progress in callees alone keeps a search going no longer.
 constexpr double patience_for_findings = 600e3;
 constexpr std::uint64_t full_shrinking = 2'000'000;
 constexpr std::uint64_t hurried_shrinking = 200'000;
@@ -40,6 +41,9 @@ double patience(const SearchRequest& request, Trials& trials) {
 bool is_finished(const SearchRequest& request, Trials& trials) {
     if (trials.is_spent() || (trials.space().inputs().empty() && trials.archive().entries().size() == 1 &&
                               trials.archive().entries().front().is_sound))
+        return true;
+    if (static_cast<double>(trials.cost() - trials.cost_at_wanted_progress()) >
+        request.patience * most_patience)
         return true;
     if (static_cast<double>(trials.cost() - trials.cost_at_progress()) < patience(request, trials))
         return false;

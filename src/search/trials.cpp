@@ -80,7 +80,11 @@ void Trials::attempt(Value& point) {
             return !archive_.is_covered(goal) ||
                    (is_lively && archive_.is_wanted(goal) && !archive_.is_covered_lively(goal));
         };
-        if (std::ranges::any_of(current_trace.reached, is_new)) cost_at_progress_ = cost_;
+        for (const Goal goal : current_trace.reached) {
+            if (!is_new(goal)) continue;
+            cost_at_progress_ = cost_;
+            if (archive_.is_wanted(goal)) cost_at_wanted_progress_ = cost_;
+        }
         archive_.add({.point = point,
                       .complexity = complexity(point),
                       .is_sound = stop.completed(),

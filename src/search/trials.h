@@ -33,6 +33,7 @@ public:
     std::uint64_t cost() const { return cost_; }
     void set_cost(std::uint64_t cost) { cost_ = cost; }
     std::uint64_t cost_at_progress() const { return cost_at_progress_; }
+    std::uint64_t cost_at_wanted_progress() const { return cost_at_wanted_progress_; }
     /// Lets calls run longer, and tries again those that ran out of steps. False if none did.
     bool allow_more_steps();
     void set_step_limit(std::uint64_t limit) { step_limit_ = limit; }
@@ -62,6 +63,7 @@ private:
     std::uint64_t tries_ = 0;
     std::uint64_t cost_ = 0;
     std::uint64_t cost_at_progress_ = 0;
+    std::uint64_t cost_at_wanted_progress_ = 0;
     std::uint64_t step_limit_ = 20'000;
 };
 
