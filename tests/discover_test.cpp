@@ -69,17 +69,19 @@ TEST_F(Discover, PublicOnlyCoversStaticsThroughTheirCallers) {
 
 TEST_F(Discover, SourcesCallEachOther) {
     write("a.c",
-          "extern int base; int b(int);\nstatic int same(void) { return 1; }\nint a(int x) { return b(x) == "
+          "#define NINE 1\nextern int base; int b(int);\nstatic int same(void) { return 1; }\nint a(int x) { "
+          "return b(x) == "
           "99 ? base : same(); }\nint main(void) { return 0; }\n");
     write("b.c",
-          "int base = 4;\nstatic int same(void) { return 9; }\nint b(int x) { return x == 1234 ? 11 * same() "
+          "#ifndef NINE\n#define NINE 9\n#endif\nint base = 4;\nstatic int same(void) { return NINE; }\nint "
+          "b(int x) { return x == 1234 ? 11 * same() "
           ": 0; }\nint main(void) { return 1; }\n");
     EXPECT_THAT(expect(0, "assay discover a.c"), HasSubstr("it needs b, base"));
     EXPECT_THAT(expect(0, "assay discover a.c b.c"), HasSubstr("cover 4 of 4 branches"));
     EXPECT_THAT(expect(0, "assay discover a.c"), HasSubstr("cover 2 of 2 branches"));
     EXPECT_EQ(run_exported("a").status, 0);
-    replace("b.c", "return 9", "return 8");
-    EXPECT_THAT(expect(1, "assay run a.c"), HasSubstr("a(x = 1234)"));
+    replace("b.c", "NINE 9", "NINE 8");
+    EXPECT_THAT(expect(1, "mkdir deep && cd deep && assay run ../a.c"), HasSubstr("a(x = 1234)"));
 }
 
 TEST_F(Discover, NamesThatWouldCollideGetTheirOwnFiles) {

@@ -39,7 +39,7 @@ TEST_F(InputsAndOutputs, AreStoredByValue) {
         {"next_colour", R"({"in": {"colour": "RED"}, "out": {"return": "GREEN"}, "for": "case RED"})"},
         {"sum", R"({"values": [4242], "count": 1})"},
         {"find_colon",
-         R"("end": {"$into": "begin", "$at": 1}}, "out": {"return": {"$into": "begin", "$at": 0}})"},
+         R"("end": {"$into": "begin", "$at": 2}}, "out": {"return": {"$into": "begin", "$at": 1}})"},
         {"swap_if_greater", R"({"pair": [3, 2]}, "out": {"*pair": [2, 3]})"},
         {"divide", R"("remainder": null)"},
         {"relabel", R"("flags": {"ready": 1, "level": -7, "code": 2000})"},
@@ -84,10 +84,10 @@ TEST_F(InputsAndOutputs, AChangeToAnyOutputFailsHereAndExported) {
         {"pair[1] = first", "pair[1] = 0", "pair[1] is 0, expected 3"},
         {"out[n] = 0;", "", "*out is "},
         {"packet.at.y = 1", "packet.at.x = 1", "return.at.x is 1"},
-        {"return begin;", "return begin + 1;", "returned begin + 1, expected begin + 0"},
+        {"return begin;", "return begin + 1;", "returned begin + 2, expected begin + 1"},
         {"calls = (calls & 0xff) + 1;", "", "calls is unchanged"},
         {"return a / b;", "return calls = 3, a / b;", "calls is 3, expected unchanged"},
-        {"errno = EDOM", "errno = ERANGE", "errno is \"ERANGE\", expected \"EDOM\""},
+        {"errno = EDOM", "errno = ERANGE", R"(errno is "ERANGE", expected "EDOM")"},
         {"hello, %s", "hello %s", R"(printed "hello abc!\n", expected "hello, abc!\n")"},
         {"return d / 3;", "return d / 3 + 2e-16;", "returned 0.83333333333333"},
         {"return total;", "return printf(\"x\"), total;", "printed \"x\", expected nothing"}};
@@ -101,6 +101,31 @@ TEST_F(InputsAndOutputs, AChangeToAnyOutputFailsHereAndExported) {
         if (!to.contains("calls = 3"))
             expect(1, "$CC -w out/kinds_of_input_test.c -lm -o out/test || exit 9; out/test");
         write("kinds_of_input.c", source);
+    }
+}
+
+using EverydayCode = Project;
+
+TEST_F(EverydayCode, HasNoFindingsAndItsFaultsAreCaught) {
+    copy("tests/fixtures/everyday.c");
+    EXPECT_THAT(expect(0, "assay discover everyday.c"), HasSubstr("; 0 findings, 0 functions skipped"));
+    EXPECT_THAT(read(table("everyday.c", "blanks")), HasSubstr("isspace((unsigned char)*text) is true"));
+    EXPECT_EQ(run_exported("everyday").status, 0);
+    const std::string source = read("everyday.c");
+    for (const auto& [from, to] : std::vector<std::pair<std::string, std::string>>{
+             {"[%d]", "(%d)"},
+             {"a), b)", "b), a)"},
+             {"*y = kept;", ""},
+             {"whole = n", "whole = 999"},
+             {"many", "more"},
+             {"strcpy(message->text, text);", "*message->text = 0;"},
+             {"stack[--depth]", "stack[depth--]"},
+             {"free(block);", ""}}) {
+        SCOPED_TRACE(from);
+        replace("everyday.c", from, to);
+        expect(1, "assay run");
+        EXPECT_EQ(run_exported("everyday").status, 1);
+        write("everyday.c", source);
     }
 }
 

@@ -79,7 +79,7 @@ void f(const struct all *from, struct all *to) { *to = *from; if (flipped >= 0) 
         std::string rows;
         for (int count = 0; count < 20; ++count) {
             std::string hex = "ff";
-            for (const unsigned char byte : any<std::string>())
+            for (const unsigned char byte : any<std::vector<unsigned char>>())
                 hex += {"0123456789abcdef"[byte / 16], "0123456789abcdef"[byte % 16]};
             const auto real = std::bit_cast<double>(any<std::uint64_t>());
             const auto small = std::bit_cast<float>(any<std::uint32_t>());

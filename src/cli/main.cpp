@@ -34,5 +34,9 @@ ExitStatus run(const Strings& words) {
 }  // namespace assay
 
 int main(int count, char** words) {
-    return static_cast<int>(assay::run({words + 1, words + count}));
+    try {
+        return static_cast<int>(assay::run({words + 1, words + count}));
+    } catch (const std::exception& error) {
+        return static_cast<int>(assay::give_up({error.what()}));
+    }
 }

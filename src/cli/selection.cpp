@@ -30,6 +30,17 @@ std::vector<fs::path> default_files(const Settings& settings, Conclusion& conclu
     return files;
 }
 
+/// Where the tests of a source can be, even if the working folder is deep in the project.
+std::vector<fs::path> files_near(const fs::path& source, const Settings& settings, Conclusion& conclusion) {
+    std::vector<fs::path> files = default_files(settings, conclusion);
+    for (fs::path folder = source.parent_path(); files.empty() && folder.has_relative_path();
+         folder = folder.parent_path()) {
+        files = find_test_files(folder / "tests", table_extension).value_or(files);
+        if (path_exists(folder / ".git")) break;
+    }
+    return files;
+}
+
 Requests requests_for(const Strings& paths, const Settings& settings, Conclusion& conclusion) {
     Requests requests;
     if (paths.empty()) {
@@ -40,7 +51,7 @@ Requests requests_for(const Strings& paths, const Settings& settings, Conclusion
         if (colons != std::string::npos && !path_exists(path)) {
             requests[resolved(path.substr(0, colons))].names.push_back(path.substr(colons + 2));
         } else if ((path.ends_with(".c") || path.ends_with(".h")) && fs::is_regular_file(path)) {
-            for (const fs::path& file : default_files(settings, conclusion))
+            for (const fs::path& file : files_near(resolved(path), settings, conclusion))
                 requests[file].sources.insert(resolved(path));
         } else if (const Result<std::vector<fs::path>> found = find_test_files(path, table_extension)) {
             for (const fs::path& file : *found) requests[file].is_whole = true;

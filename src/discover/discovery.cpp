@@ -24,6 +24,24 @@ struct Task {
     double patience = 1;
 };
 
+std::vector<Goal> goals_left(const SourceWork& source, const FunctionWork& function, bool asks_callers) {
+    const Unit& unit = source.unit();
+    const Reach reach = source.workshop->program().reach(function.index);
+    std::vector<Goal> goals;
+    for (const FunctionWork& callee : source.functions) {
+        if (!reach.functions[callee.index]) continue;
+        const bool is_left_to_callers = asks_callers && (callee.is_searched || !callee.skip_reason.empty()) &&
+                                        !unit.functions[function.index].is_static;
+        for (const Goal goal : goals_of(unit, callee.index)) {
+            const bool is_due = function.wanted.contains(goal)
+                                    ? function.is_cut_short
+                                    : is_left_to_callers && unit.site_of(goal).is_branch(goal);
+            if (is_due && !source.covered.contains(goal)) goals.push_back(goal);
+        }
+    }
+    return goals;
+}
+
 class Discovery {
 public:
     Discovery(std::vector<SourceWork>& plan, const DiscoveryOptions& options,
@@ -89,23 +107,10 @@ private:
         std::vector<Task> tasks;
         for (SourceWork& source : plan_) {
             select_rows(source);
-            const Unit& unit = source.unit();
             for (FunctionWork& function : source.functions) {
                 if (!function.is_searched || function.tries >= options_.most_tries) continue;
-                const Reach reach = source.workshop->program().reach(function.index);
-                Task task{&source, &function, {}, function.is_cut_short ? 1 : 0.25};
-                for (const FunctionWork& callee : source.functions) {
-                    if (!reach.functions[callee.index]) continue;
-                    const bool is_left_to_callers = asks_callers &&
-                                                    (callee.is_searched || !callee.skip_reason.empty()) &&
-                                                    !unit.functions[function.index].is_static;
-                    for (const Goal goal : goals_of(unit, callee.index)) {
-                        const bool is_due = function.wanted.contains(goal)
-                                                ? function.is_cut_short
-                                                : is_left_to_callers && unit.site_of(goal).is_branch(goal);
-                        if (is_due && !source.covered.contains(goal)) task.wanted.push_back(goal);
-                    }
-                }
+                Task task{&source, &function, goals_left(source, function, asks_callers),
+                          function.is_cut_short ? 1 : 0.25};
                 function.wanted.insert(task.wanted.begin(), task.wanted.end());
                 if (!task.wanted.empty() && seconds_left() > 0) tasks.push_back(std::move(task));
             }

@@ -50,7 +50,10 @@ private:
                 return std::unexpected(Diagnostic{.message = admission.observation.detail,
                                                   .place = unit_.functions[work_.index].place,
                                                   .cause = Cause::Build});
-            } else if (admission.objection == Objection::DidNotComplete) {
+            } else if (admission.objection == Objection::DidNotComplete &&
+                       !admission.observation.detail.starts_with("heap-buffer")) {
+                // The search guards blocks itself. Where only ASan objects, it wants more room than a guess
+                // gave.
                 file(candidate.inputs, admission.observation,
                      admission.library->place_of(admission.observation));
             }

@@ -27,9 +27,9 @@ void add_value_spans(const Types& types, const Type& type, std::size_t start, st
                      Spans& spans) {
     if (type.kind == TypeKind::Array)
         return add_value_spans(types, types[type.element], start, count * type.count, spans);
-    if (type.kind != TypeKind::Record && type.stride() != 0)
+    if ((type.kind != TypeKind::Record || !type.overlays.empty()) && type.stride() != 0)
         add_span(spans, start, start + (count * type.stride()));
-    for (std::size_t index = 0; index < count && !type.fields.empty(); ++index) {
+    for (std::size_t index = 0; index < count && !type.fields.empty() && type.overlays.empty(); ++index) {
         for (const Member& field : type.fields) {
             const std::size_t bit = (8 * (start + (index * type.size))) + field.bit_offset;
             field.bit_width != 0 ? add_span(spans, bit / 8, (bit + field.bit_width + 7) / 8)
@@ -88,13 +88,19 @@ Result<> CheckWriter::check(TypeId id, const std::string& expression, const Valu
     if (type.is_number()) return check_number(type, expression, expected);
     if (type.kind == TypeKind::Pointer) return check_pointer(type, expression, expected, path);
     if (type.kind == TypeKind::Array) return check_elements(type, expression, expected, path);
-    if (!expected.is(ValueKind::Record) || expected.items.size() != type.fields.size())
-        return misfit(expected, type);
-    for (const Member& field : type.fields) {
+    std::vector<Member> members = type.fields;
+    append(members, type.overlays);
+    if (type.tail) members.push_back(*type.tail);
+    std::size_t checked = 0;
+    for (const Member& field : members) {
         const Value* part = expected.find(field.name);
-        if (part == nullptr) return misfit(expected, type);
+        if (part == nullptr && field.union_end == 0 && (!type.tail || field.name != type.tail->name))
+            return misfit(expected, type);
+        if (part == nullptr) continue;
         TRY(check(field.type, expression + "." + field.name, *part, path + "." + field.name));
+        ++checked;
     }
+    if (!expected.is(ValueKind::Record) || checked != expected.items.size()) return misfit(expected, type);
     return {};
 }
 
@@ -135,8 +141,9 @@ Result<> CheckWriter::check_pointer(const Type& type, const std::string& express
             expected.is_block() ? expected : Value{.kind = ValueKind::List, .items = {expected}}, path);
     } else if (!expected.is(ValueKind::Record)) {
         return misfit(expected, type);
-    } else if (expected.find(mark::freed) == nullptr) {
-        require(expression + " != 0");
+    } else {
+        require(expected.find(mark::freed) != nullptr ? "assay_is_freed(" + expression + ")"
+                                                      : expression + " != 0");
     }
     return {};
 }

@@ -26,6 +26,19 @@ Strings private_names(const Source& source) {
     return names;
 }
 
+/// The macros that a source defines itself, which the next one must not see.
+Strings macros_in(std::string_view text) {
+    Strings names;
+    for (std::string_view line : split(text, '\n')) {
+        if (!trimmed(line).starts_with('#')) continue;
+        line = trimmed(trimmed(line).substr(1));
+        if (!line.starts_with("define ") && !line.starts_with("define\t")) continue;
+        line = trimmed(line.substr(line.find_first_of(" \t")));
+        if (!line.starts_with('_')) names.emplace_back(line.substr(0, line.find_first_of(" \t(\\/")));
+    }
+    return names;
+}
+
 Result<std::string> includes_for(const Program& program, const fs::path& folder) {
     std::string text;
     for (const auto& [symbol, treatment] : program.outside()) {
@@ -48,6 +61,8 @@ Result<std::string> includes_for(const Program& program, const fs::path& folder)
                 "#pragma GCC diagnostic ignored \"-Wmissing-prototypes\"\n#pragma GCC diagnostic ignored "
                 "\"-Wreturn-type\"\n";
         text += fmt::format("#include \"{}\"\n", path);
+        if (index + 1 < program.sources().size())
+            append(renamed, macros_in(TRY(read_text_file(source.file.path))));
         for (const std::string& name : renamed) text += fmt::format("#undef {}\n", name);
         text += inline_definitions(source.unit()).substr(1);
     }

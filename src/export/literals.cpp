@@ -12,7 +12,8 @@ namespace assay {
 namespace {
 
 std::string c_real(const Type& type, long double number) {
-    const std::string_view suffix = type.size == sizeof(float) ? "f" : type.size == sizeof(double) ? "" : "l";
+    std::string_view suffix = type.size == sizeof(float) ? "f" : "";
+    if (type.size > sizeof(double)) suffix = "l";
     if (std::isnan(number)) return fmt::format("__builtin_nan{}(\"\")", suffix);
     if (std::isinf(number)) return fmt::format("{}__builtin_inf{}()", number < 0 ? "-" : "", suffix);
     std::string digits = type.size == sizeof(float) ? fmt::to_string(static_cast<float>(number))

@@ -45,7 +45,7 @@ Value stored(const Types& types, TypeId id, const Value& value, const std::vecto
 bool is_zero(const Value& value) {
     if (value.is(ValueKind::Record))
         return std::ranges::all_of(value.items, is_zero) && value.find(mark::at) == nullptr;
-    return !value.is_block() && value.integer == 0 && value.real == 0 && !__builtin_signbitl(value.real);
+    return !value.is_block() && value.integer == 0 && value.real == 0 && __builtin_signbitl(value.real) == 0;
 }
 
 }  // namespace

@@ -92,9 +92,9 @@ private:
         if (!value.is(ValueKind::Reference)) return {};
         const auto block = std::ranges::find(blocks, value.bytes, &InputBlock::path);
         if (block == blocks.end())
-            return fail("\"$into\" names \"" + value.bytes + "\", which is no block of this row");
+            return fail(R"("$into" names ")" + value.bytes + "\", which is no block of this row");
         if (value.integer < 0 || value.integer > Integer{block->content->element_count()}) {
-            return fail("\"$at\" lies outside \"" + value.bytes + "\"");
+            return fail(R"("$at" lies outside ")" + value.bytes + "\"");
         }
         value.block = static_cast<std::uint32_t>(block - blocks.begin());
         value.bytes.clear();

@@ -2,6 +2,7 @@
 
 #include <cstddef>
 #include <cstdint>
+#include <optional>
 #include <string>
 #include <vector>
 
@@ -31,6 +32,7 @@ enum class Use : std::uint8_t {
     Written = 8,
     NullTested = 16,
     Compared = 32,  ///< With another pointer, or subtracted from one.
+    Tabular = 64,   ///< It is indexed by a product, so no one number is its length.
 };
 
 struct Uses {
@@ -50,9 +52,12 @@ struct Member {
     unsigned bit_width = 0;          ///< 0 unless it is a bit-field.
     std::size_t declared_count = 0;  ///< The 4 of a parameter `int a[4]`.
     Uses uses;
+    std::size_t union_start = 0;  ///< The bytes of the union that it is in; none if it is in no union.
+    std::size_t union_end = 0;
 
     void serialize(auto& archive) {
-        archive(name, type, declared_type, bit_offset, bit_width, declared_count, uses);
+        archive(name, type, declared_type, bit_offset, bit_width, declared_count, uses, union_start,
+                union_end);
     }
 };
 
@@ -71,11 +76,12 @@ struct Type {
     bool is_plain_char = false;
     bool is_complex = false;  ///< An array of two reals.
     bool points_to_const = false;
-    bool has_flexible_array = false;
     TypeId element = 0;  ///< Of a pointer or an array.
     std::size_t count = 0;
     /// Anonymous members are flattened into their parent. A union is represented by its widest member.
     std::vector<Member> fields;
+    std::vector<Member> overlays;  ///< The other members of its unions. They are outputs only,
+    std::optional<Member> tail;    ///< as is a flexible array, which is given the type of a pointer.
     std::vector<Enumerator> enumerators;
 
     bool is_integral() const {
@@ -88,8 +94,8 @@ struct Type {
     std::size_t stride() const { return kind == TypeKind::Void ? 1 : size; }
 
     void serialize(auto& archive) {
-        archive(kind, spelling, size, is_signed, is_plain_char, is_complex, points_to_const,
-                has_flexible_array, element, count, fields, enumerators);
+        archive(kind, spelling, size, is_signed, is_plain_char, is_complex, points_to_const, element, count,
+                fields, overlays, tail, enumerators);
     }
 };
 

@@ -6,10 +6,10 @@ Batch Callee::batch(std::vector<std::string_view> inputs, ReplayOptions options)
     return replay_batch(library.worker, subject, std::move(inputs), options);
 }
 
-std::vector<Observation> Callee::call(std::vector<std::string_view> inputs, Seconds timeout,
+std::vector<Observation> Callee::call(const std::vector<std::string_view>& inputs, Seconds timeout,
                                       ReplayOptions options) const {
     std::vector<Observation> observations;
-    supervise(batch(std::move(inputs), options), timeout,
+    supervise(batch(inputs, options), timeout,
               [&](std::size_t, Observation observation) { observations.push_back(std::move(observation)); });
     return observations;
 }

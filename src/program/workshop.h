@@ -13,7 +13,7 @@ struct Callee {
 
     /// `inputs` and this object must outlive the batch.
     Batch batch(std::vector<std::string_view> inputs, ReplayOptions options = {}) const;
-    std::vector<Observation> call(std::vector<std::string_view> inputs, Seconds timeout,
+    std::vector<Observation> call(const std::vector<std::string_view>& inputs, Seconds timeout,
                                   ReplayOptions options = {}) const;
 };
 

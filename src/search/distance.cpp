@@ -32,9 +32,9 @@ Distance distance_to(const Site& site, Goal goal, const Event& event) {
     Distance distance{operand(site.operands, event.left), operand(site.operands, event.right)};
     if (site.kind == SiteKind::Switch) {
         const bool is_default = outcome == site.cases.size();
-        const std::int64_t aim = site.cases.empty() ? 0
-                                 : is_default       ? std::ranges::max(site.cases, {}, &Case::high).high
-                                                    : site.cases[outcome].low;
+        std::int64_t aim = is_default ? 0 : site.cases[outcome].low;
+        if (is_default && !site.cases.empty())
+            aim = std::ranges::max_element(site.cases, {}, &Case::high)->high;
         distance.right = operand(site.operands, static_cast<std::uint64_t>(aim));
         distance.margin = is_default ? 1 : 0;
         return distance;

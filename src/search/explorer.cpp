@@ -116,8 +116,8 @@ void Explorer::shake() {
         if (!log.texts.empty() && random_.one_in(8))
             add_substitutions(random_.among(log.texts), random_.bits(), slots, point, changes);
         if (!changes.empty()) apply_change(random_.among(changes), point);
-        const std::size_t mutations =
-            random_.one_in(2) ? (changes.empty() ? 1 : 0) : 1 + random_.below(random_.one_in(4) ? 8 : 3);
+        std::size_t mutations = changes.empty() ? 1 : 0;
+        if (random_.one_in(2)) mutations = 1 + random_.below(random_.one_in(4) ? 8 : 3);
         for (std::size_t done = 0; done < mutations; ++done) mutator_.mutate(point, slots);
         trials_.guard_starts(count % 8 == 0);
         trials_.attempt(point);

@@ -5,16 +5,13 @@
 namespace assay {
 namespace {
 
-/// A larger global is left as it is: no one would read a row that set it.
+// A larger global is left as it is: no one would read a row that set it.
 constexpr std::size_t most_leaves = 256;
+constexpr std::size_t largest_global = std::size_t{64} * 1024;
 
-std::size_t leaves_of(const Types& types, TypeId id) {
-    const Type& type = types[id];
-    if (type.kind == TypeKind::Array)
-        return types[type.element].is_byte() ? 1 + (type.count / 16)
-                                             : type.count * leaves_of(types, type.element);
-    std::size_t total = type.fields.empty() ? 1 : 0;
-    for (const Member& field : type.fields) total += leaves_of(types, field.type);
+std::size_t leaves_of(const Value& value) {
+    std::size_t total = value.items.empty() ? 1 + ((value.bytes.find_last_not_of('\0') + 1) / 16) : 0;
+    for (const Value& item : value.items) total += leaves_of(item);
     return total;
 }
 
@@ -36,14 +33,17 @@ InputSpace::InputSpace(const Executor& executor)
     }
     for (const std::uint32_t index : subject_.globals) {
         const Global& global = unit.globals[index];
-        if (global.is_lookup_table || leaves_of(unit.types, global.member.type) > most_leaves) continue;
+        if (global.is_lookup_table || unit.types[global.member.type].size > largest_global) continue;
         std::optional<Value> value =
             read_plain_value(unit.types, global.member.type, executor.code().global(index));
         if (!value) continue;
+        const Shape* shape = shapes_.of_state({global.member}).front();
+        normalise(*shape, *value);
+        if (leaves_of(*value) > most_leaves) continue;
         inputs_.push_back({std::string(channel::global_prefix) + global.member.name, Role::Global, index,
                            global.member.type});
         initial_.push_back(std::move(*value));
-        root_.parts.push_back(shapes_.of_state({global.member}).front());
+        root_.parts.push_back(shape);
     }
     if (subject_.reads_errno) {
         inputs_.push_back({std::string(channel::error_number), Role::ErrorNumber});
@@ -81,10 +81,10 @@ std::string InputSpace::stored(const Value& point) const {
     return to_json(stored_call(subject_.unit.types, call));
 }
 
-bool InputSpace::is_guessed(const Value& point, std::uint32_t block) const {
+bool InputSpace::is_guessed(const Value& point, std::optional<std::uint32_t> block) const {
     std::vector<const Shape*> shapes;
     list_block_shapes(root_, point, shapes);
-    return shapes[block]->is_guessed;
+    return block ? shapes[*block]->is_guessed : std::ranges::any_of(shapes, &Shape::is_guessed);
 }
 
 }  // namespace assay

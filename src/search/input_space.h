@@ -27,7 +27,8 @@ public:
     /// The inputs of a row for this point.
     std::string stored(const Value& point) const;
     /// Whether the size of this block of the point, counted as by `blocks_of`, is a guess.
-    bool is_guessed(const Value& point, std::uint32_t block) const;
+    /// With no block: whether that of any is.
+    bool is_guessed(const Value& point, std::optional<std::uint32_t> block) const;
 
 private:
     const Subject& subject_;

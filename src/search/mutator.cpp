@@ -44,9 +44,8 @@ void Mutator::mutate_pointer(const Slot& slot, Value& value) {
         if (slot.depth < deepest) value = typical_value(shape, slot.ordinal + random_.below(4));
     } else if (shape.is_measured && random_.one_in(2)) {
         // The length may not count what it was taken to count.
-        value.block = value.block != 0    ? 0
-                      : random_.one_in(2) ? 1
-                                          : static_cast<std::uint32_t>(random_.below(24));
+        const auto spare = static_cast<std::uint32_t>(random_.between(1, random_.one_in(2) ? 1 : 24));
+        value.block = value.block != 0 ? 0 : spare;
         resize(shape, value, count_of(value) + value.block);
     } else if (shape.form == Form::Text && shape.is_written && random_.one_in(2)) {
         value.padding = random_.one_in(2) ? 1 : 1024;
@@ -140,13 +139,13 @@ Integer Mutator::integer_for(const Shape& shape, Integer old, const Value* other
 
 long double Mutator::real_for(long double old, const Value* other) {
     using Limits = std::numeric_limits<double>;
-    constexpr std::array<long double, 7> extremes = {Limits::quiet_NaN(),
-                                                     Limits::infinity(),
-                                                     -Limits::infinity(),
-                                                     Limits::max(),
-                                                     Limits::denorm_min(),
-                                                     -0.0L,
-                                                     0.0L};
+    constexpr std::array<double, 7> extremes = {Limits::quiet_NaN(),
+                                                Limits::infinity(),
+                                                -Limits::infinity(),
+                                                Limits::max(),
+                                                Limits::denorm_min(),
+                                                -0.0,
+                                                0.0};
     const long double fraction = static_cast<long double>(random_.between(-1000, 1000)) / 1000;
     switch (random_.below(10)) {
     case 0: return random_.between(-3, 9);

@@ -114,8 +114,11 @@ private:
         if (shapes_[length]->form == Form::Number) shapes_[length]->form = Form::Length;
         shapes_[length]->partner = best;
         measure(best);
-        // A length that is written can as well be an output alone.
-        shapes_[best]->is_guessed = shapes_[best]->is_guessed || shapes_[length]->is_written;
+        // A length that is written can as well be an output alone, and an `n` that comes first can be
+        // anything.
+        const bool is_doubtful =
+            shapes_[length]->is_written || (length < best && members_[length].name == "n");
+        shapes_[best]->is_guessed = shapes_[best]->is_guessed || is_doubtful;
     }
 
     void measure(std::size_t block) {
@@ -123,7 +126,7 @@ private:
         const bool is_terminated = shape.form == Form::Text && members_[block].uses.has(Use::Terminated);
         shape.is_measured = true;
         shape.ends_in_zero = false;
-        shape.is_guessed = is_terminated && shape.is_written;
+        shape.is_guessed = (is_terminated && shape.is_written) || members_[block].uses.has(Use::Tabular);
         if (!is_terminated || shape.is_written) shape.form = Form::Buffer;
     }
 

@@ -125,7 +125,8 @@ Value polish_mishap(Trials& trials, std::uint64_t site, const Mishap& mishap, st
     const std::uint64_t last_cost = trials.cost() + effort;
     const auto holds = [&](Value& changed) {
         const Stop stop = trials.call(changed);
-        return trials.site_of(stop.completed() ? trials.double_check(changed) : stop, changed) == site;
+        return trials.site_of(stop.completed() ? trials.double_check(changed) : stop, changed) == site &&
+               trials.is_fair_on_both_sides(changed);
     };
     Value point = mishap.point;
     for (std::size_t input = space.parameter_count(); input < point.items.size(); ++input) {

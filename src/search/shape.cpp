@@ -54,7 +54,7 @@ const Shape* Shapes::of_element(TypeId id, const Member& owner) {
         element.uses.add(Use::Indexed);
     Shape& shape = of_member(element);
     shape.is_guessed = shape.is_guessed || owner.uses.has(Use::Written);
-    shape.may_be_null = shape.is_block();
+    shape.may_be_null = shape.is_block();  // It stays `must_be_set`, so a crash on null is no finding.
     return &shape;
 }
 
@@ -75,7 +75,7 @@ void Shapes::describe_pointer(const Member& member, Shape& shape) {
         shape.is_guessed = shape.is_written || !element.is_plain_char || !uses.has(Use::Terminated);
     } else {
         shape.form = is_several ? Form::Buffer : Form::Single;
-        shape.is_guessed = member.declared_count == 0 && (is_several || element.has_flexible_array);
+        shape.is_guessed = member.declared_count == 0 && (is_several || element.tail);
         if (!is_several || !element.is_byte()) shape.parts = {of_element(shape.type->element, member)};
         shape.ends_in_zero =
             is_several && uses.has(Use::Terminated) && !element.is_byte() && member.declared_count == 0;

@@ -42,6 +42,9 @@ struct Shape {
     bool is_block() const { return form == Form::Text || form == Form::Buffer || form == Form::Single; }
     bool is_sequence() const { return form == Form::Text || form == Form::Buffer || form == Form::Array; }
     bool holds_bytes() const { return is_sequence() && parts.empty(); }
+    bool is_output_buffer() const {
+        return form == Form::Buffer && is_written && is_guessed && !is_measured && !partner;
+    }
     bool is_real() const { return type->kind == TypeKind::Real; }
     const Shape& part(std::size_t index) const { return *parts[form == Form::Record ? index : 0]; }
 };

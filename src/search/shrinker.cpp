@@ -17,9 +17,22 @@ public:
 
     Value run() && {
         constexpr unsigned most_passes = 4;
+        // Buffers for outputs have room while the other inputs settle.
+        slots_ = slots_of(space_.shape(), point_);
+        for (const Slot& slot : slots_) {
+            if (is_output_bytes(slot))
+                accept_at(slot, [&](Value& value) { value = typical_value(*slot.shape, slot.ordinal); });
+        }
         for (unsigned pass = 0; pass < most_passes && std::exchange(has_changed_, false); ++pass) {
             slots_ = slots_of(space_.shape(), point_);
             for (const Slot& slot : slots_) simplify(slot);
+        }
+        for (const Slot& slot : slots_) {
+            if (!is_output_bytes(slot)) continue;
+            // Some room is left, so that a change which writes a little more is a difference and no crash.
+            constexpr std::size_t step = 16;
+            for (std::size_t size = step; size < count_of(at(slot)); size *= 2)
+                accept_at(slot, [&](Value& value) { value.bytes.resize(size); });
         }
         return std::move(point_);
     }
@@ -42,6 +55,11 @@ private:
     }
 
     const Value& at(const Slot& slot) const { return *slot.path.in(point_); }
+
+    bool is_output_bytes(const Slot& slot) const {
+        return slot.shape->is_output_buffer() && slot.path.in(point_) != nullptr &&
+               at(slot).is(ValueKind::Bytes);
+    }
 
     void simplify(const Slot& slot) {
         const std::size_t input = slot.path.steps[0];
@@ -75,7 +93,10 @@ private:
         if (shape.form == Form::Array && are_equal(at(slot), typical)) return;
         // A typical block is short, and shows more of what the code does than an empty one.
         const bool is_typical = accept_at(slot, [&](Value& value) { value = typical; });
-        if (is_typical && (count_of(typical) <= 3 || shape.form == Form::Array)) return;
+        if (is_typical && is_output_bytes(slot)) return;
+        if (is_typical &&
+            (count_of(typical) <= (shape.holds_bytes() ? typical_room : 3) || shape.form == Form::Array))
+            return;
         const auto used = [&] {
             return shape.form == Form::Array ? at(slot).bytes.find_last_not_of('\0') + 1 : count_of(at(slot));
         };
@@ -120,8 +141,7 @@ private:
         for (std::size_t index = 0; index < at(slot).bytes.size(); ++index) {
             const char old = at(slot).bytes[index];
             if (old == 0 && shape.form == Form::Array) continue;
-            const char letter =
-                shape.form == Form::Buffer && shape.is_written ? '.' : static_cast<char>('a' + (index % 26));
+            const char letter = shape.is_output_buffer() ? '.' : static_cast<char>('a' + (index % 26));
             for (const char simple :
                  {letter, 'a', '1', '0', '2', 'A', ' ', '!', '~', '\n', '\0', '\x01', '\x80'}) {
                 const bool is_worse = (simple < ' ' || simple == '!') && old >= ' ' && old <= '~';

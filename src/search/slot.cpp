@@ -134,7 +134,7 @@ std::vector<Dial> dials_of(const std::vector<Slot>& slots, const Value& root) {
         if (value == nullptr || value->is(ValueKind::Null)) continue;
         if (slot.is_number()) dials.push_back({slot});
         if (slot.shape->is_sequence() && slot.shape->is_block()) dials.push_back({slot, Dial::Kind::Count});
-        if (slot.shape->form == Form::Buffer && slot.shape->is_written && slot.shape->is_guessed) continue;
+        if (slot.shape->is_output_buffer()) continue;
         const std::string& bytes = value->bytes;
         for (std::size_t offset = 0; offset < std::min(bytes.size(), most_elements); ++offset) {
             dials.push_back({slot, Dial::Kind::LittleEndian, offset});

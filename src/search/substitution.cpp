@@ -54,8 +54,8 @@ void add_numbers(const Site& site, long double seen, long double wanted, const s
                  const Value& point, std::vector<Change>& changes) {
     const bool is_whole = std::abs(seen) < 2e19L && std::abs(wanted) < 2e19L && seen == std::floor(seen);
     const Integer whole_seen = is_whole ? static_cast<Integer>(seen) : 0;
-    const Integer whole_wanted =
-        is_whole ? static_cast<Integer>(wanted < seen ? std::floor(wanted) : std::ceil(wanted)) : 0;
+    const long double rounded = wanted < seen ? std::floor(wanted) : std::ceil(wanted);
+    const Integer whole_wanted = is_whole ? static_cast<Integer>(rounded) : 0;
     for (const Slot& slot : slots) {
         const Value* value = slot.path.in(point);
         const Shape& shape = *slot.shape;

@@ -11,6 +11,11 @@ namespace {
 constexpr std::uint64_t cost_of_call = 100;
 constexpr std::uint64_t cost_of_fault = 400;
 
+std::string trouble_of(const Stop& stop) {
+    if (stop.signal == SIGILL || stop.signal == SIGTRAP) return "has undefined behaviour";
+    return stop.signal != 0 && stop.signal != SIGSYS ? "crashes" : stop.describe();
+}
+
 /// The first site of the loop that ran most.
 Goal hottest_site() {
     std::uint32_t most = 0;
@@ -97,27 +102,38 @@ void Trials::attempt(Value& point) {
     if (!stop.completed()) file_mishap(stop, point);
 }
 
+bool Trials::is_input_to_blame(const Stop& stop, const Value& point) const {
+    constexpr std::uintptr_t null_page = 4096;
+    if (stop.signal != SIGSEGV) return false;
+    if (stop.instruction == 0)
+        return true;  // It called a function pointer, which the search can only leave null.
+    if (const Block* block = Executor::overrun_block(stop))
+        return block->input && space_.is_guessed(point, block->input);
+    const bool is_null = stop.accessed != 0 && stop.accessed < null_page;
+    return !is_null && !stop.is_on_stack && space_.is_guessed(point, std::nullopt);
+}
+
 std::optional<std::uint64_t> Trials::site_of(const Stop& stop, const Value& point) const {
     if (stop.completed() || stop.ending == Ending::TooLarge) return std::nullopt;
     if (stop.ending == Ending::Blocked) return hash_of(stop.describe());
-    const bool calls_null = stop.signal == SIGSEGV && stop.instruction == 0;
-    const std::optional<std::uint32_t> overrun = Executor::overrun_input(stop);
-    if (calls_null || (overrun && space_.is_guessed(point, *overrun)) || !is_fair(space_.shape(), point))
-        return std::nullopt;
+    if (is_input_to_blame(stop, point) || !is_fair(space_.shape(), point)) return std::nullopt;
     return stop.ending == Ending::TimedOut ? ~std::uint64_t{hottest_site()}
                                            : executor_.code().offset_of(stop.instruction);
 }
 
-void Trials::file_mishap(const Stop& stop, const Value& point) {
-    if (first_trouble_.empty())
-        first_trouble_ = stop.signal == SIGILL || stop.signal == SIGTRAP ? "has undefined behaviour"
-                         : stop.signal != 0 && stop.signal != SIGSYS     ? "crashes"
-                                                                         : stop.describe();
+bool Trials::is_fair_on_both_sides(Value& point) {
+    const auto is_fair_on = [&](Guarded side) { return !is_input_to_blame(call(point, false, side), point); };
+    return is_fair_on(Guarded::Start) && is_fair_on(Guarded::End);
+}
+
+void Trials::file_mishap(const Stop& stop, Value& point) {
+    if (first_trouble_.empty()) first_trouble_ = trouble_of(stop);
     const std::optional<std::uint64_t> site = site_of(stop, point);
     if (!site) return;
     const std::size_t size = complexity(point);
     const auto known = mishaps_.find(*site);
-    if (known != mishaps_.end() && known->second.complexity <= size) return;
+    if ((known != mishaps_.end() && known->second.complexity <= size) || !is_fair_on_both_sides(point))
+        return;
     mishaps_[*site] = {point, size, stop, hottest_site()};
 }
 

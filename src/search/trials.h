@@ -27,6 +27,9 @@ public:
     /// Equal for calls that ended badly at the same place; nothing if the input is to blame.
     std::optional<std::uint64_t> site_of(const Stop& stop, const Value& point) const;
 
+    /// A call can read past the unguarded side of a guessed block, and crash later on what it found there.
+    bool is_fair_on_both_sides(Value& point);
+
     bool is_spent() const { return tries_ >= most_tries_; }
     std::uint64_t tries() const { return tries_; }
     /// In steps. Unlike time, it is the same in every run.
@@ -47,7 +50,8 @@ public:
 
 private:
     Stop run(Value& point, const Conditions& conditions);
-    void file_mishap(const Stop& stop, const Value& point);
+    bool is_input_to_blame(const Stop& stop, const Value& point) const;
+    void file_mishap(const Stop& stop, Value& point);
 
     Executor& executor_;
     const InputSpace& space_;

@@ -12,7 +12,7 @@ constexpr std::size_t roomy_count = 64;
 constexpr std::size_t deepest_pointer = 3;
 
 char typical_byte(const Shape& shape, std::size_t position) {
-    return shape.form == Form::Buffer && shape.is_written ? '.' : static_cast<char>('a' + (position % 26));
+    return shape.is_output_buffer() ? '.' : static_cast<char>('a' + (position % 26));
 }
 
 Value typical_number(const Shape& shape, std::size_t ordinal) {
@@ -30,11 +30,13 @@ Value typical_number(const Shape& shape, std::size_t ordinal) {
 Value typical_sequence(const Shape& shape, std::size_t ordinal, std::size_t depth) {
     std::size_t count = shape.form == Form::Single ? 1 : shape.least_count;
     if (count == 0) count = depth > 1 ? 1 : usual_count;
+    if (shape.form == Form::Buffer && shape.is_measured && shape.is_written && shape.holds_bytes())
+        count = typical_room;
     if (shape.form == Form::Array)
         count = std::min(usual_count, shape.type->count - (shape.holds_bytes() ? 1 : 0));
     if (shape.form == Form::Buffer && shape.is_guessed && !shape.is_measured) {
-        count = shape.holds_bytes() ? (shape.is_written ? roomy_count : 8)
-                                    : std::max<std::size_t>(count, depth > 1 ? 2 : 8);
+        count = std::max<std::size_t>(count, depth > 1 && !shape.holds_bytes() ? 2 : 8);
+        if (shape.holds_bytes() && shape.is_written) count = roomy_count;
     }
     Value value{.kind = shape.holds_bytes() ? ValueKind::Bytes : ValueKind::List};
     for (std::size_t index = 0; index < count; ++index) {

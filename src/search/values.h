@@ -11,6 +11,9 @@ namespace assay {
 /// The most elements that the search gives a block. A greater length is a lie about a shorter one.
 constexpr std::size_t longest_block = 4096;
 
+/// The bytes of a typical buffer that is written, which leaves room for a short result.
+constexpr std::size_t typical_room = 12;
+
 /// A small, lively value. Neighbours differ in `ordinal`, so that code which mixes them up is noticed.
 Value typical_value(const Shape& shape, std::size_t ordinal, std::size_t depth = 0);
 Value zero_value(const Shape& shape);

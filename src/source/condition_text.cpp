@@ -56,6 +56,16 @@ Strings conditions_on(std::string_view line) {
     return conditions;
 }
 
+/// `isspace(c)`, from what glibc's macro expands to.
+std::string with_class_tests(const std::string& text) {
+    constexpr std::string_view start = "(*__ctype_b_loc ())[(int) ((";
+    constexpr std::string_view middle = "))] & (unsigned short int) _IS";
+    const std::size_t at = text.rfind(middle);
+    if (!text.starts_with(start) || at == std::string::npos) return text;
+    return "is" + text.substr(at + middle.size()) + "(" +
+           std::string(trimmed(text.substr(start.size(), at - start.size()))) + ")";
+}
+
 void restore_cases(Site& site, const std::vector<std::string_view>& lines) {
     std::map<std::size_t, std::size_t> searched_to;
     for (Case& label : site.cases) {
@@ -81,6 +91,7 @@ std::string tidy_code(std::string_view code) {
         }
     }
     text = replace_all(replace_all(text, "((void *)0)", "NULL"), "((void*)0)", "NULL");
+    text = with_class_tests(text);
     text = replace_all(text, "(*__errno_location ())", "errno");
     return text.size() > longest ? text.substr(0, longest - 3) + "..." : text;
 }

@@ -16,6 +16,11 @@ bool is_zero(const Node& node) {
            inner.constant() == 0;
 }
 
+bool has_product(const Node& node) {
+    return (node.is(CXCursor_BinaryOperator) && node.binary_operator() == CXBinaryOperator_Mul) ||
+           std::ranges::any_of(node.children, has_product);
+}
+
 bool is_step(const Node& node) {
     return node.is(CXCursor_UnaryOperator) && node.unary_operator() >= CXUnaryOperator_PostInc &&
            node.unary_operator() <= CXUnaryOperator_PreDec;
@@ -64,7 +69,10 @@ void PointerUses::note_zero_test(const Node& tested) {
         if (!is_pointer(node)) note_zero_test(node.children.back());
         return;
     }
-    if (is_pointer(node)) note(&node, Use::NullTested);
+    const bool is_statement =
+        node.is(CXCursor_CompoundAssignOperator) ||
+        (node.is(CXCursor_BinaryOperator) && node.binary_operator() == CXBinaryOperator_Comma);
+    if (is_pointer(node) && !is_statement) note(&node, Use::NullTested);
     if (!node.uncast().is(CXCursor_MemberRefExpr)) note(pointer_under(node), Use::Terminated);
 }
 
@@ -103,6 +111,7 @@ void PointerUses::study_binary(const Node& node) {
         const Use use = is_pointer(left) && is_pointer(right) ? Use::Compared : Use::Indexed;
         note(&left, use);
         note(&right, use);
+        if (use == Use::Indexed && has_product(right)) note(&left, Use::Tabular);
     }
 }
 
@@ -112,8 +121,7 @@ void PointerUses::study_call(const Node& call) {
     const CXCursor definition = clang().getCursorDefinition(*callee);
     const bool is_defined = clang().Cursor_isNull(definition) == 0 && !is_in_system_header(definition);
     const std::string name = replace_all(name_of(*callee), "__builtin_", "");
-    const bool is_bounded =
-        name.starts_with("mem") || name.starts_with("strn") || is_among(name, "fwrite write qsort");
+
     for (unsigned index = 0; index + 1 < call.children.size(); ++index) {
         const Node& argument = call.children[index + 1];
         if (is_defined) {
@@ -122,18 +130,30 @@ void PointerUses::study_call(const Node& call) {
             }
             continue;
         }
-        if (is_among(name, "free realloc")) continue;
-        const CXType declared =
-            clang().getCanonicalType(clang().getArgType(clang().getCursorType(*callee), index));
-        const CXType pointee = clang().getPointeeType(declared);
-        const bool is_written = declared.kind == CXType_Pointer && clang().isConstQualifiedType(pointee) == 0;
-        note(&argument, Use::Dereferenced);
-        if (is_written) note(&argument, Use::Written);
-        const bool is_record = clang().getPointeeType(argument.bare().type()).kind == CXType_Record;
-        if (pointee.kind == CXType_Void && (!is_record || name == "qsort")) note(&argument, Use::Indexed);
-        if (name.starts_with("wcs") || name.starts_with("wmem")) note(&argument, Use::Indexed);
-        if (!is_written && !is_bounded && pointee.kind != CXType_Void) note(&argument, Use::Terminated);
+        if (!is_among(name, "free realloc"))
+            study_library_argument(name, clang().getArgType(clang().getCursorType(*callee), index), argument);
     }
+}
+
+void PointerUses::study_library_argument(const std::string& function, CXType parameter,
+                                         const Node& argument) {
+    const CXType declared = clang().getCanonicalType(parameter);
+    const CXType pointee = clang().getPointeeType(declared);
+    const CXType given = clang().getPointeeType(argument.bare().type());
+    const bool is_written = declared.kind == CXType_Pointer ? clang().isConstQualifiedType(pointee) == 0
+                                                            : function.ends_with("scanf");
+    const bool is_text = (clang().Type_getSizeOf(given) == 1 && given.kind != CXType_Record) ||
+                         function.starts_with("wcs") || function.starts_with("wmem");
+    const bool is_bounded =
+        function.contains("mem") || function.starts_with("strn") || is_among(function, "fwrite write qsort");
+    const bool is_edited_in_place =
+        is_among(function, "strcat strncat strlcat wcscat wcsncat strtok strtok_r strsep dirname basename");
+    note(&argument, Use::Dereferenced);
+    if (is_written) note(&argument, Use::Written);
+    if (is_text || (pointee.kind == CXType_Void && (given.kind != CXType_Record || function == "qsort")))
+        note(&argument, Use::Indexed);
+    if (is_written ? is_edited_in_place : !is_bounded && pointee.kind != CXType_Void)
+        note(&argument, Use::Terminated);
 }
 
 void PointerUses::study(const Node& node) {
@@ -151,7 +171,10 @@ void PointerUses::study(const Node& node) {
     }
     note(node.is_expression() && &node == &node.uncast() ? pointer_under(node) : nullptr, Use::Dereferenced);
     switch (node.kind()) {
-    case CXCursor_ArraySubscriptExpr: note(&node.children.front(), Use::Indexed); break;
+    case CXCursor_ArraySubscriptExpr:
+        note(&node.children.front(), Use::Indexed);
+        if (has_product(node.children.back())) note(&node.children.front(), Use::Tabular);
+        break;
     case CXCursor_UnaryOperator: study_unary(node); break;
     case CXCursor_BinaryOperator:
     case CXCursor_CompoundAssignOperator: study_binary(node); break;

@@ -35,6 +35,7 @@ private:
     void study_unary(const Node& node);
     void study_binary(const Node& node);
     void study_call(const Node& call);
+    void study_library_argument(const std::string& function, CXType parameter, const Node& argument);
 
     std::map<Key, Uses> uses_;
     std::vector<std::pair<Key, Key>> copies_;

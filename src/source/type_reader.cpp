@@ -32,6 +32,10 @@ std::string spelling_of(CXType type) {
     return spelling;
 }
 
+bool is_union(CXType record) {
+    return clang().getTypeDeclaration(record).kind == CXCursor_UnionDecl;
+}
+
 std::vector<CXCursor> fields_of(CXType record) {
     std::vector<CXCursor> fields;
     const auto collect = [](CXCursor field, CXClientData list) {
@@ -39,13 +43,14 @@ std::vector<CXCursor> fields_of(CXType record) {
         return CXVisit_Continue;
     };
     clang().Type_visitFields(record, collect, &fields);
-    if (clang().getTypeDeclaration(record).kind != CXCursor_UnionDecl || fields.empty()) return fields;
-    // A number can be read whichever member was written, and a pointer cannot.
+    if (!is_union(record)) return fields;
+    // The widest member comes first. A number can be read whichever member was written, and a pointer cannot.
     const auto rank = [](CXCursor field) {
         const CXType type = plain(clang().getCursorType(field));
         return std::pair(size_of(type), type.kind != CXType_Pointer);
     };
-    return {*std::ranges::max_element(fields, {}, rank)};
+    if (!fields.empty()) std::iter_swap(fields.begin(), std::ranges::max_element(fields, {}, rank));
+    return fields;
 }
 
 }  // namespace
@@ -103,39 +108,44 @@ Type TypeReader::describe(CXType type) {
         result.is_complex = type.kind == CXType_Complex;
         result.count = result.is_complex ? 2 : static_cast<std::size_t>(clang().getNumElements(type));
         result.element = read(clang().getElementType(type));
+        const Type& element = types_[result.element];
+        if (element.kind == TypeKind::Opaque && !element.spelling.empty())
+            result = {.spelling = result.spelling};
     } else if (type.kind == CXType_Record && result.size != 0 &&
                clang().isInvalidDeclaration(declaration) == 0 &&
                !is_among(name_of(declaration), "_IO_FILE __va_list_tag __va_list __jmp_buf_tag")) {
         result.kind = TypeKind::Record;
-        add_fields(type, 0, result);
+        add_fields(type, {}, &result.fields, result);
     } else {
         result.size = 0;
     }
     return result;
 }
 
-void TypeReader::add_fields(CXType record, std::size_t bit_offset, Type& into) {
+void TypeReader::add_fields(CXType record, Member where, std::vector<Member>* list, Type& into) {
+    if (is_union(record) && where.union_end == 0) {
+        where.union_start = where.bit_offset / 8;
+        where.union_end = where.union_start + size_of(record);
+    }
     for (const CXCursor& field : fields_of(record)) {
         const CXType type = plain(clang().getCursorType(field));
-        const std::size_t offset =
-            bit_offset + static_cast<std::size_t>(clang().Cursor_getOffsetOfField(field));
-        const std::string name = name_of(field);
-        if (name.empty() || name.contains('(')) {
-            if (type.kind == CXType_Record) add_fields(type, offset, into);
-            continue;
-        }
-        if (is_array(type) && size_of(type) == 0) {
-            into.has_flexible_array = true;
-            continue;
-        }
         Member member = read_member(field);
-        member.bit_offset = offset;
+        member.bit_offset =
+            where.bit_offset + static_cast<std::size_t>(clang().Cursor_getOffsetOfField(field));
+        member.union_start = where.union_start;
+        member.union_end = where.union_end;
         if (clang().Cursor_isBitField(field) != 0)
             member.bit_width = static_cast<unsigned>(clang().getFieldDeclBitWidth(field));
-        // An unfinished entry is a record further up, which only a pointer can refer to.
-        if (types_[member.type].kind != TypeKind::Opaque || types_[member.type].spelling.empty()) {
-            into.fields.push_back(std::move(member));
+        if (member.name.empty() || member.name.contains('(')) {
+            if (type.kind == CXType_Record) add_fields(type, member, list, into);
+        } else if (is_array(type) && size_of(type) == 0) {
+            member.type = pointer_to(clang().getElementType(type), false);
+            into.tail = std::move(member);
+        } else if (types_[member.type].kind != TypeKind::Opaque || types_[member.type].spelling.empty()) {
+            // An entry with no spelling is a record further up, which is still being read.
+            list->push_back(std::move(member));
         }
+        if (is_union(record)) list = &into.overlays;
     }
 }
 
@@ -151,6 +161,15 @@ Member TypeReader::read_parameter(CXCursor declaration) {
     const CXType type = clang().getCanonicalType(clang().getCursorType(declaration));
     Member member = read_member(declaration);
     if (types_[member.type].kind == TypeKind::Function) member.type = pointer_to(type, false);
+    CXType row = is_array(type) ? clang().getElementType(type) : clang().getPointeeType(type);
+    if (row.kind == CXType_VariableArray) {
+        // Rows whose length is another parameter are handled as one run of their elements.
+        while (row.kind == CXType_VariableArray) row = clang().getElementType(row);
+        member.type = pointer_to(row, is_const(type));
+        member.uses.add(Use::Indexed);
+        member.uses.add(Use::Tabular);
+        return member;
+    }
     if (!is_array(type)) return member;
     member.type = pointer_to(clang().getElementType(type), is_const(type));
     member.declared_type = types_[member.type].spelling;

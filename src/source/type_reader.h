@@ -22,7 +22,8 @@ public:
 private:
     Type describe(CXType type);
     TypeId pointer_to(CXType pointee, bool is_const);
-    void add_fields(CXType record, std::size_t bit_offset, Type& into);
+    /// `where` places the record in `into`. Its members go to `list`, except the further members of a union.
+    void add_fields(CXType record, Member where, std::vector<Member>* list, Type& into);
 
     Types& types_;
     const PointerUses& uses_;

@@ -45,6 +45,13 @@ std::optional<std::string> peek_text(std::uintptr_t address) {
     return std::nullopt;
 }
 
+bool has_pointer(const Types& types, const Type& type) {
+    if (type.kind == TypeKind::Array) return has_pointer(types, types[type.element]);
+    const auto is_one = [&](const Member& member) { return has_pointer(types, types[member.type]); };
+    return type.kind == TypeKind::Pointer || std::ranges::any_of(type.fields, is_one) ||
+           std::ranges::any_of(type.overlays, is_one);
+}
+
 std::uintptr_t pointer_at(const char* object) {
     std::uintptr_t address = 0;
     std::memcpy(&address, object, sizeof address);
@@ -63,15 +70,46 @@ Value Capture::object(TypeId id, const char* start, const std::string& path) {
         return stored_array(elements(type.element, {start, type.size}, path, true));
     Value record = Value::record();
     ++depth_;
-    for (const Member& field : type.fields) {
-        const Type& part = unit_.types[field.type];
-        record.add(field.name,
-                   part.is_number()
-                       ? stored_number(part, read_number(part, start, field.bit_offset, field.bit_width))
-                       : object(field.type, start + (field.bit_offset / 8), path + "." + field.name));
+    for (const auto* members : {&type.fields, &type.overlays}) {
+        for (const Member& field : *members) {
+            const Type& part = unit_.types[field.type];
+            if (field.union_end != 0 && !is_plausible(type, field, start)) continue;
+            record.add(field.name,
+                       part.is_number()
+                           ? stored_number(part, read_number(part, start, field.bit_offset, field.bit_width))
+                           : object(field.type, start + (field.bit_offset / 8), path + "." + field.name));
+        }
     }
     --depth_;
     return record;
+}
+
+/// Nothing says which member of a union is in use. If it holds an address, the member that fits its target
+/// best is read. If not, every member is.
+bool Capture::is_plausible(const Type& record, const Member& member, const char* start) {
+    const Types& types = unit_.types;
+    if (!holds_address({start + member.union_start, member.union_end - member.union_start})) {
+        const Type& type = types[member.type];
+        const bool is_bad_bool = type.kind == TypeKind::Bool &&
+                                 read_number(type, start, member.bit_offset, member.bit_width).integer > 1;
+        return !is_bad_bool &&
+               (type.kind != TypeKind::Pointer || pointer_at(start + (member.bit_offset / 8)) == 0);
+    }
+    const auto fit = [&](const Member& other) -> std::size_t {
+        const Type& type = types[other.type];
+        if (other.union_start != member.union_start || other.union_end == 0 || !has_pointer(types, type))
+            return 0;
+        if (type.kind != TypeKind::Pointer) return 3;
+        const Type& target = types[type.element];
+        const Block* home = memory_.find(pointer_at(start + (other.bit_offset / 8)));
+        if (home != nullptr && target.size > 1 && home->size == target.size) return 4;
+        return target.is_plain_char ? 2 : 1;
+    };
+    const Member* best = &member;
+    for (const auto* members : {&record.overlays, &record.fields}) {
+        for (const Member& other : *members) best = fit(other) >= fit(*best) ? &other : best;
+    }
+    return fit(member) != 0 && best->name == member.name;
 }
 
 Value Capture::block(const Type& pointer, std::string_view content, const std::string& path) {
@@ -84,7 +122,7 @@ Value Capture::elements(TypeId element, std::string_view content, const std::str
     std::size_t count = type.size != 0 ? content.size() / type.size : 0;
     if (is_array && count > most_objects / 100) {
         // The stored form drops the zeros at the end anyway, and a large array is mostly those.
-        count = std::min(count, (content.find_last_not_of('\0') + 1) / type.size + 4);
+        count = std::min(count, ((content.find_last_not_of('\0') + 1) / type.size) + 4);
     }
     Value list = Value::list();
     ++depth_;
@@ -125,12 +163,19 @@ Value Capture::pointer(const Type& type, std::uintptr_t address, const std::stri
 
 Value Capture::allocation(const Type& type, std::string_view content, const std::string& path) {
     const Type& element = unit_.types[type.element];
+    if (element.tail && content.size() >= element.size) {
+        Value record = object(type.element, content.begin(), path);
+        const Value tail =
+            allocation(unit_.types[element.tail->type], content.substr(element.tail->bit_offset / 8),
+                       path + "." + element.tail->name);
+        if (tail.find(mark::set) == nullptr) record.add(element.tail->name, tail);
+        return record;
+    }
     // How much was allocated is no output, so what was never written is left out.
     const std::size_t written = content.find_last_not_of(memory_.fill()) + 1;
     const std::size_t count =
         std::min((written + element.stride() - 1) / element.stride(), content.size() / element.stride());
-    content = content.substr(
-        0, (element.has_flexible_array ? std::min<std::size_t>(count, 1) : count) * element.stride());
+    content = content.substr(0, count * element.stride());
     if (content.empty() || (element.is_byte() && holds_address(content))) return Value::marked(mark::set);
     if (element.is_plain_char && content.contains('\0'))
         return Value::of_text(content.substr(0, content.find('\0')));

@@ -29,6 +29,7 @@ private:
     Value allocation(const Type& type, std::string_view content, const std::string& path);
     Value foreign(const Type& type, std::uintptr_t address, const std::string& path);
     Value function_at(std::uintptr_t address) const;
+    bool is_plausible(const Type& record, const Member& member, const char* start);
     bool holds_address(std::string_view content);
 
     const Unit& unit_;

@@ -1,5 +1,6 @@
 #include "worker/containment.h"
 
+#include <pthread.h>
 #include <sys/mman.h>
 #include <sys/time.h>
 #include <ucontext.h>
@@ -13,10 +14,13 @@
 
 #include "run/process.h"
 
+extern "C" void _pthread_cleanup_pop(_pthread_cleanup_buffer* buffer, int execute);
+
 namespace assay {
 namespace {
 
 constexpr std::size_t kibibyte = 1024;
+constexpr std::size_t stack_guard = kibibyte * kibibyte;
 constexpr std::size_t stack_size = 8 * kibibyte * kibibyte;
 
 struct Containment {
@@ -34,6 +38,13 @@ struct Containment {
 };
 
 Containment state;
+
+[[noreturn]] void return_to_worker() {
+    // glibc would run the clean-up of a function that was abandoned midway, and that of sscanf crashes.
+    _pthread_cleanup_buffer no_clean_up{};
+    _pthread_cleanup_pop(&no_clean_up, 0);
+    siglongjmp(state.exit_point, 1);
+}
 
 /// A fault inside the C library is put down to the nearest caller in the code under test.
 std::uintptr_t culprit(const mcontext_t& machine) {
@@ -59,8 +70,9 @@ void on_fault(int signal, siginfo_t* details, void* context) {
     state.stop.ending = signal == SIGSYS ? Ending::Blocked : Ending::Crashed;
     state.stop.signal = signal;
     state.stop.accessed = accessed;
+    state.stop.is_on_stack = state.stack_top + stack_guard - accessed < stack_size + (2 * stack_guard);
     state.stop.instruction = culprit(static_cast<ucontext_t*>(context)->uc_mcontext);
-    siglongjmp(state.exit_point, 1);
+    return_to_worker();
 }
 
 void on_tick(int /*signal*/) {
@@ -80,7 +92,7 @@ void on_tick(int /*signal*/) {
     if (state.fill) fill_stack(*state.fill);
     state.caller(state.arguments, state.result);
     state.error_number = errno;
-    siglongjmp(state.exit_point, 1);
+    return_to_worker();
 }
 
 /// Code that overruns an array on a stack of its own meets a guard page, and not the worker's frames.
@@ -91,13 +103,12 @@ void on_tick(int /*signal*/) {
 }
 
 void make_own_stack() {
-    constexpr std::size_t guard = 1024 * kibibyte;
-    void* area = mmap(nullptr, stack_size + (2 * guard), PROT_NONE,
+    void* area = mmap(nullptr, stack_size + (2 * stack_guard), PROT_NONE,
                       MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE, -1, 0);
     if (area == MAP_FAILED ||
-        mprotect(static_cast<char*>(area) + guard, stack_size, PROT_READ | PROT_WRITE) != 0)
+        mprotect(static_cast<char*>(area) + stack_guard, stack_size, PROT_READ | PROT_WRITE) != 0)
         return;
-    state.stack_top = address_of(area) + guard + stack_size;
+    state.stack_top = address_of(area) + stack_guard + stack_size;
 }
 
 }  // namespace
@@ -156,7 +167,7 @@ void leave(Ending ending, std::string_view cause, const void* instruction, std::
     state.stop.ending = ending;
     state.stop.cause.assign(cause).append(more);
     state.stop.instruction = instruction != nullptr ? address_of(instruction) - 1 : 0;
-    if (state.is_inside) siglongjmp(state.exit_point, 1);
+    if (state.is_inside) return_to_worker();
     write_all(STDERR_FILENO, "a constructor " + state.stop.cause);
     _exit(EXIT_FAILURE);
 }

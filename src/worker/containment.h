@@ -16,7 +16,8 @@ struct Stop {
     std::string cause;  ///< Empty if `signal` says it all.
     int signal = 0;
     std::uintptr_t instruction = 0;
-    std::uintptr_t accessed = 0;  ///< The address of a bad access.
+    std::uintptr_t accessed = 0;  ///< The address of a bad access,
+    bool is_on_stack = false;     ///< and whether it is just outside the stack.
 
     bool completed() const { return ending == Ending::Completed; }
     std::string describe() const;

@@ -105,9 +105,8 @@ bool Executor::has_dull_result() const {
     return number <= 0 && number >= lowest_error_code;
 }
 
-std::optional<std::uint32_t> Executor::overrun_input(const Stop& stop) {
-    const Block* block = current_memory.overrun_at(stop.accessed);
-    return block != nullptr ? block->input : std::nullopt;
+const Block* Executor::overrun_block(const Stop& stop) {
+    return current_memory.overrun_at(stop.accessed);
 }
 
 std::optional<Value> Executor::outputs(const Call& call) {

@@ -38,8 +38,8 @@ public:
     bool has_dull_result() const;
     /// Nothing if they are too large or too deep to keep whole.
     std::optional<Value> outputs(const Call& call);
-    /// Which of the call's blocks it ran past the end of.
-    static std::optional<std::uint32_t> overrun_input(const Stop& stop);
+    /// The block that it ran out of, if any.
+    static const Block* overrun_block(const Stop& stop);
 
     const Subject& subject() const { return subject_; }
     const LoadedCode& code() const { return code_; }

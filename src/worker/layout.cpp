@@ -1,5 +1,6 @@
 #include "worker/layout.h"
 
+#include <algorithm>
 #include <bit>
 #include <cstring>
 #include <limits>
@@ -65,8 +66,13 @@ std::optional<Value> read_plain_value(const Types& types, TypeId id, const char*
     if (type.kind != TypeKind::Array && type.kind != TypeKind::Record) return std::nullopt;
     if (type.kind == TypeKind::Array && types[type.element].is_byte())
         return Value{.kind = ValueKind::Bytes, .bytes = {object, type.size}};
+    // The zeros at the end of an array are left out.
+    const std::size_t used = std::string_view(object, type.size).find_last_not_of('\0') + 1;
+    const std::size_t count = type.kind == TypeKind::Array && used != 0
+                                  ? ((used - 1) / types[type.element].size) + 1
+                                  : type.fields.size();
     Value list = Value::list();
-    for (std::size_t index = 0; index < type.count + type.fields.size(); ++index) {
+    for (std::size_t index = 0; index < count; ++index) {
         std::optional<Value> item;
         if (type.kind == TypeKind::Array) {
             item = read_plain_value(types, type.element, object + (index * types[type.element].size));
@@ -89,6 +95,7 @@ void Layout::begin() {
 }
 
 void Layout::write(TypeId id, const Value& value, char* object) {
+    effort_ += types_[id].size / 1024;
     if (!types_[id].is_integral()) std::memset(object, 0, types_[id].size);
     write_part(types_[id], value, object);
 }
@@ -115,7 +122,7 @@ void Layout::write_part(const Type& type, const Value& value, char* object) {
 }
 
 void Layout::write_elements(const Type& element, const Value& value, char* first) {
-    std::memcpy(first, value.bytes.data(), value.bytes.size());
+    std::ranges::copy(value.bytes, first);
     for (std::size_t index = 0; index < value.items.size(); ++index) {
         write_part(element, value.items[index], first + (index * element.size));
     }

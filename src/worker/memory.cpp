@@ -115,9 +115,10 @@ bool Memory::surrounds(std::uintptr_t address) const {
 }
 
 const Block* Memory::overrun_at(std::uintptr_t address) {
-    const Block* block = slot_at(address);
-    return block != nullptr && address - address_of(block->start) < pools_.front().spacing / 2 ? block
-                                                                                               : nullptr;
+    constexpr std::uintptr_t near = 4096;
+    const Block* block = slot_at(address + near);
+    return block != nullptr && address + near - address_of(block->start) < block->size + (2 * near) ? block
+                                                                                                    : nullptr;
 }
 
 bool Memory::has_broken_canary(const Block& block) {

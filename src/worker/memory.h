@@ -38,7 +38,7 @@ public:
     Block* find(std::uintptr_t address);
     /// Whether the address is in the area that blocks are taken from.
     bool surrounds(std::uintptr_t address) const;
-    /// The block whose guard an address lies in.
+    /// The block that a bad address lies just before or after.
     const Block* overrun_at(std::uintptr_t address);
 
     static bool has_broken_canary(const Block& block);
