@@ -29,16 +29,28 @@ Result<fs::path> cached_file(const std::string& name,
                              const std::function<Result<>(const fs::path&)>& produce) {
     const fs::path path = TRY(state_folder()) / "cache" / name;
     if (utimensat(AT_FDCWD, path.c_str(), nullptr, 0) == 0) return path;
+    return renewed_file(name, produce);
+}
+
+Result<fs::path> renewed_file(const std::string& name, const std::function<Result<>(const fs::path&)>& produce) {
+    const fs::path path = TRY(state_folder()) / "cache" / name;
     const fs::path draft = temporary_beside(path);
     const Result<> produced = produce(draft);
     std::error_code error;
     if (!produced) {
-        fs::remove(draft, error);
+        fs::remove_all(draft, error);
         return std::unexpected(produced.error());
     }
     fs::rename(draft, path, error);
+    // Another process has made the same folder meanwhile.
+    if (error == std::errc::directory_not_empty) fs::remove_all(draft, error);
     if (error) return fail("cannot write to the build cache: " + error.message(), {path});
     return path;
+}
+
+std::string own_identity() {
+    std::error_code error;
+    return std::to_string(fs::last_write_time("/proc/self/exe", error).time_since_epoch().count());
 }
 
 void trim_cache() {
@@ -49,7 +61,7 @@ void trim_cache() {
         return;
     std::ignore = replace_file(stamp, "", Durability::Disposable);
     for (const fs::directory_entry& entry : fs::directory_iterator(".assay/cache", error)) {
-        if (entry.last_write_time(error) < now - std::chrono::weeks(1)) fs::remove(entry.path(), error);
+        if (entry.last_write_time(error) < now - std::chrono::weeks(1)) fs::remove_all(entry.path(), error);
     }
 }
 

@@ -4,7 +4,9 @@
 
 #include <cstdlib>
 
+#include "build/cache.h"
 #include "support/hash.h"
+#include "support/memo.h"
 
 namespace assay {
 namespace {
@@ -14,13 +16,15 @@ std::unexpected<Diagnostic> build_failure(std::string message, std::string detai
         Diagnostic{.message = std::move(message), .detail = std::move(detail), .cause = Cause::Build});
 }
 
-Strings front_end_arguments(const fs::path& source, const Flags& flags, Strings arguments) {
+const char* name_of(Language language) { return language == Language::C ? "c" : "c++"; }
+
+Strings front_end_arguments(Language language, const fs::path& source, const Flags& flags, Strings arguments) {
     for (const Strings* part : {&flags.language, &flags.tuning, &flags.preprocessing})
         append(arguments, *part);
     // Fortified headers rename calls. The prefix map keeps the checkout's place out of __FILE__.
     append(arguments, {"-D__DATE__=" + c_literal(fixed_date), "-D__TIME__=" + c_literal(fixed_time)});
     append(arguments, {"-w", "-fPIC", "-U_FORTIFY_SOURCE",
-                       "-fmacro-prefix-map=" + source.parent_path().string() + "/=", "-x", "c", source});
+                       "-fmacro-prefix-map=" + source.parent_path().string() + "/=", "-x", name_of(language), source});
     return arguments;
 }
 
@@ -41,20 +45,24 @@ std::string stamp_of_program(const std::string& name) {
 
 }  // namespace
 
-Result<const Compiler*> Compiler::find() {
-    static const Result<Compiler> compiler = identify();
+Result<const Compiler*> Compiler::find(Language language) {
+    static Memo<Language, Result<Compiler>> compilers;
+    const Result<Compiler>& compiler = compilers.get(language, [&] { return identify(language); });
     if (!compiler) return std::unexpected(compiler.error());
     return &*compiler;
 }
 
-Result<Compiler> Compiler::identify() {
-    const char* chosen = std::getenv("CC");
+Result<Compiler> Compiler::identify(Language language) {
+    const std::string variable = language == Language::C ? "CC" : "CXX";
+    const char* usual = language == Language::C ? "cc" : "c++";
+    const char* chosen = std::getenv(variable.c_str());
     Compiler compiler;
-    compiler.command_ = shell_words(chosen != nullptr && !trimmed(chosen).empty() ? chosen : "cc");
-    const auto macros = compiler.invoke({"-dM", "-E", "-x", "c", "/dev/null"});
+    compiler.language_ = language;
+    compiler.command_ = shell_words(chosen != nullptr && !trimmed(chosen).empty() ? chosen : usual);
+    const auto macros = compiler.invoke({"-dM", "-E", "-x", name_of(language), "/dev/null"});
     if (!macros || !macros->status.is_clean()) {
         return build_failure(
-            "the C compiler \"" + join(compiler.command_, " ") + "\" does not run; install gcc or set CC",
+            "the compiler \"" + join(compiler.command_, " ") + "\" does not run; install it or set " + variable,
             macros ? macros->errors : macros.error().message);
     }
     compiler.is_clang_ = macros->output.contains("#define __clang__ ");
@@ -80,12 +88,27 @@ Result<std::string> Compiler::run(const Strings& arguments, const std::string& f
     return std::move(finished.output);
 }
 
-Result<std::string> Compiler::preprocess(const fs::path& source, const Flags& flags) const {
-    return run(front_end_arguments(source, flags, {"-E"}), shown_path(source) + " does not compile");
+Result<std::string> Compiler::preprocess(const fs::path& source, const Flags& flags, const fs::path& name) const {
+    return run(front_end_arguments(language_, source, flags, {"-E"}), shown_path(name.empty() ? source : name) + " does not compile");
+}
+
+Result<fs::path> Compiler::compile_cached(const std::string& text, const Strings& arguments, std::string_view extension, const std::string& failure, std::string_view salt) const {
+    const auto produce = [&](const fs::path& output) -> Result<> {
+        const fs::path input = output.string() + (language_ == Language::C ? ".i" : ".ii");
+        TRY(replace_file(input, text, Durability::Disposable));
+        Strings command = {"-o", output, input};
+        append(command, arguments);
+        const Result<std::string> compiled = run(command, failure);
+        std::error_code error;
+        fs::remove(input, error);
+        TRY(compiled);
+        return {};
+    };
+    return cached_file(digest({text, join(arguments, "\n"), identity_, salt}).append(extension), produce);
 }
 
 Result<> Compiler::check(const fs::path& source, const Flags& flags) const {
-    TRY(run(front_end_arguments(source, flags, {"-fsyntax-only"}), shown_path(source) + " does not compile"));
+    TRY(run(front_end_arguments(language_, source, flags, {"-fsyntax-only"}), shown_path(source) + " does not compile"));
     return {};
 }
 

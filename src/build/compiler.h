@@ -3,6 +3,7 @@
 #include <string>
 
 #include "build/flags.h"
+#include "model/language.h"
 #include "run/process.h"
 
 namespace assay {
@@ -11,10 +12,12 @@ namespace assay {
 constexpr std::string_view fixed_date = "Sep  9 2001";
 constexpr std::string_view fixed_time = "21:39:47";
 
-/// The user's C compiler: `$CC`, else `cc`.
+/// The user's compiler: `$CC`, else `cc`; for C++ `$CXX`, else `c++`.
 class Compiler {
 public:
-    static Result<const Compiler*> find();
+    static Result<const Compiler*> find(Language language = Language::C);
+
+    Language language() const { return language_; }
 
     bool is_clang() const { return is_clang_; }
     int major_version() const { return major_version_; }
@@ -25,7 +28,10 @@ public:
     /// A failure carries the compiler's own message.
     Result<std::string> run(const Strings& arguments, const std::string& failure) const;
 
-    Result<std::string> preprocess(const fs::path& source, const Flags& flags) const;
+    /// A message calls the file `name`, if that is given.
+    Result<std::string> preprocess(const fs::path& source, const Flags& flags, const fs::path& name = {}) const;
+    /// Compiles preprocessed text, with whatever `arguments` say is to be done with it, unless the cache has that.
+    Result<fs::path> compile_cached(const std::string& text, const Strings& arguments, std::string_view extension, const std::string& failure, std::string_view salt = {}) const;
     /// Compiles the original file, so that a message quotes the user's own lines and macros.
     Result<> check(const fs::path& source, const Flags& flags) const;
 
@@ -33,8 +39,9 @@ public:
     Result<std::string> sanitizer_runtime() const;
 
 private:
-    static Result<Compiler> identify();
+    static Result<Compiler> identify(Language language);
 
+    Language language_ = Language::C;
     Strings command_;
     std::string identity_;
     bool is_clang_ = false;

@@ -24,6 +24,12 @@ Strings with_absolute_paths(const Strings& flags, const fs::path& base);
 /// The same flags, with each path outside the system's folders made relative to `base`.
 Strings with_relative_paths(const Strings& flags, const fs::path& base);
 
+/// Flags for the linker, with each folder of libraries also searched when the program is loaded.
+Strings with_run_paths(const Strings& linking);
+
+/// Whether the flags name no libraries but the C library's own.
+bool are_system_libraries(const Strings& linking);
+
 /// `path` as a stored file names it: relative to `base`, unless it is one of the system's.
 std::string portable_path(const fs::path& path, const fs::path& base);
 

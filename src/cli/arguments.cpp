@@ -42,6 +42,10 @@ public:
         add_discover();
         add_run();
         add_learn_and_review();
+        add_command("testman", "Write the standalone driver that a spec's CREATE names", testman_command)
+            .add_option("SPEC", arguments_.selection.paths, "A .tst file")->required()->type_name("");
+        add_command("macros", "Write assaymac.tex, which typesets the tests in a web", macros_command)
+            .add_option("-o,--output", arguments_.output_folder, "The folder to write it to (default: .)")->type_name("DIR");
         add_selection(add_command("list", "Name the tests", list_command));
         CLI::App& exporting = add_selection(
             add_command("export", "Write standalone test programs, one for each source", export_command));
@@ -87,12 +91,12 @@ private:
 
     CLI::App& add_selection(CLI::App& command) {
         Selection& selection = arguments_.selection;
-        command.add_option("PATH", selection.paths, "Folders, tables, sources or test ids (default: tests)")
+        command.add_option("PATH", selection.paths, "Folders, tables, specs, webs, sources or test ids (default: tests)")
             ->type_name("");
         command.add_option("-k", selection.patterns, "Only the tests whose id contains this")
             ->type_name("PATTERN")
             ->allow_extra_args(false);
-        command.add_option("--row", selection.row, "Only this row of each table")
+        command.add_option("--row", selection.row, "Only this row or test of each file")
             ->type_name("N")
             ->check(whole_number(1));
         return command;
@@ -106,6 +110,11 @@ private:
             ->type_name("S")
             ->check(above_zero());
         return command;
+    }
+
+    void add_spec_options(CLI::App& command) {
+        command.add_flag("--isolate", arguments_.specs.isolates, "Give each test of a spec a fresh process");
+        command.add_option("--testflags", arguments_.specs.test_flags, "The value of TESTFLAGS in specs (default: 0)")->type_name("N");
     }
 
     void add_discover() {
@@ -154,12 +163,15 @@ private:
             .add_option("--coverage", arguments_.coverage_file,
                         "Append the branches that each test takes to this file")
             ->type_name("FILE");
-        command.add_flag("--debug", arguments_.debugs, "Run one row under gdb");
+        command.add_option("--log", arguments_.log_file, "Write each verdict, and what specs printed, to this file")->type_name("FILE");
+        command.add_flag("--debug", arguments_.debugs, "Run one test under gdb");
+        add_spec_options(command);
     }
 
     void add_learn_and_review() {
         CLI::App& learn = add_running(
             add_selection(add_command("learn", "Store today's outputs as the expectations", learn_command)));
+        add_spec_options(learn);
         CLI::Option* prune = learn.add_flag("--prune", arguments_.prunes,
                                             "Also drop the rows that no longer fit their function");
         learn.add_flag("--undo", arguments_.undoes, "Take back the last learn or review")->excludes(prune);
@@ -170,7 +182,7 @@ private:
                         "Mark every passing row as validated without asking");
     }
 
-    CLI::App app_{"Assay puts C code under test.", "assay"};
+    CLI::App app_{"Assay puts C and C++ code under test.", "assay"};
     Arguments arguments_;
     Strings names_;
     Strings sources_;

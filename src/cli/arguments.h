@@ -7,6 +7,7 @@
 #include "cli/exit_status.h"
 #include "discover/work.h"
 #include "run/runner.h"
+#include "spec/spec_group.h"
 
 namespace assay {
 
@@ -24,7 +25,9 @@ struct Arguments {
     Selection selection;
     RunOptions running;
     DiscoveryOptions discovery;
+    SpecOptions specs;
     std::string json_file;
+    std::string log_file;
     std::string coverage_file;
     std::string output_folder;
     bool fails_on_findings = false;

@@ -35,7 +35,11 @@ ExitStatus run(const Strings& words) {
 
 int main(int count, char** words) {
     try {
-        return static_cast<int>(assay::run({words + 1, words + count}));
+        // Linked under the name of the tool that it replaces, it is that command.
+        const bool is_testman = assay::fs::path(words[0]).filename() == "testman";
+        assay::Strings arguments(words + 1, words + count);
+        if (is_testman) arguments.insert(arguments.begin(), "testman");
+        return static_cast<int>(assay::run(arguments));
     } catch (const std::exception& error) {
         return static_cast<int>(assay::give_up({error.what()}));
     }

@@ -5,12 +5,14 @@
 #include <csignal>
 #include <iostream>
 
+#include "build/undo.h"
 #include "cli/commands.h"
 #include "cli/selection.h"
 #include "model/display.h"
 #include "model/json.h"
 #include "report/console.h"
 #include "report/terminal.h"
+#include "spec/filling.h"
 #include "support/interrupt.h"
 #include "table/revision.h"
 
@@ -22,7 +24,7 @@ class Sitting {
 public:
     explicit Sitting(const Arguments& arguments)
         : tests_(arguments, conclusion_),
-          standings_(examine(tests_.tables(), arguments.running,
+          standings_(examine(tests_.groups<TableGroup>(), arguments.running,
                              [this](const Diagnostic& error) { conclusion_.add(error); })) {}
 
     const std::vector<Standing>& standings() const { return standings_; }
@@ -55,13 +57,20 @@ public:
         ++failing_;
     }
 
+    /// Gives each `IS {?}` of the selected specs its value.
+    void fill_specs(Seconds timeout) {
+        for (SpecGroup* group : tests_.groups<SpecGroup>()) {
+            if (const Result<> filled = fill(*group, timeout); !filled) conclusion_.add(filled.error());
+        }
+    }
+
     void count_failing() { ++failing_; }
 
     ExitStatus finish(std::string_view accepted_word) {
         failures_.finish();
         if (interrupted()) {
             print_line("interrupted; nothing was changed");
-        } else if (const Result<> saved = revision_.commit(); !saved) {
+        } else if (const Result<> saved = save(); !saved) {
             conclusion_.add(saved.error());
         } else {
             Strings counts = {fmt::format("{} {}", accepted_, accepted_word)};
@@ -72,10 +81,31 @@ public:
                                                  ? "; to take it back: assay learn --undo"
                                                  : ""));
         }
-        return conclusion_.status(failing_ != 0, !standings_.empty());
+        return conclusion_.status(failing_ != 0, !standings_.empty() || has_run_specs_);
     }
 
 private:
+    Result<> fill(SpecGroup& group, Seconds timeout) {
+        TRY(group.build());
+        has_run_specs_ = true;
+        const Fillings fillings = find_fillings(group, timeout);
+        for (const Outcome& failure : fillings.failures) failures_.report(failure);
+        failing_ += fillings.failures.size();
+        filled_files_.merge(TRY(filled_files(fillings.found, group.spec().web.has_value())));
+        for (const auto& [check, test, value] : fillings.found) {
+            print_entry("LEARN", {.title = group.describe(test).title, .place = {check->expected.place.file, check->expected.place.line}}, {check->expression.text + " is " + value});
+        }
+        accepted_ += fillings.found.size();
+        return {};
+    }
+
+    Result<> save() {
+        filled_files_.merge(TRY(revision_.changed_files()));
+        return replace_undoably(filled_files_);
+    }
+
+    std::map<fs::path, std::string> filled_files_;
+    bool has_run_specs_ = false;
     Conclusion conclusion_;
     SelectedTests tests_;
     std::vector<Standing> standings_;
@@ -88,7 +118,7 @@ private:
 };
 
 ExitStatus undo() {
-    const Result<std::vector<fs::path>> restored = undo_revision();
+    const Result<std::vector<fs::path>> restored = undo_replacement();
     if (!restored) return give_up(restored.error());
     for (const fs::path& path : *restored) print_line("restored " + shown_path(path));
     return ExitStatus::Success;
@@ -157,6 +187,7 @@ ExitStatus learn_command(const Arguments& arguments) {
             sitting.leave_failing(standing);
         }
     }
+    sitting.fill_specs(arguments.running.timeout);
     return sitting.finish("learned");
 }
 

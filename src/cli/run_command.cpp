@@ -14,8 +14,8 @@ namespace {
 ExitStatus debug(const SelectedTests& tests) {
     if (tests.size() != 1)
         return give_up({fmt::format(
-            "--debug takes one row, and {} are selected; name a table and add --row N", tests.size())});
-    const Result<Status> status = tests.tables().front()->debug(0);
+            "--debug takes one test, and {} are selected; give its id, or a file and --row N", tests.size())});
+    const Result<Status> status = tests.groups().front()->debug(0);
     if (!status) return give_up(status.error());
     return status->is_clean() ? ExitStatus::Success : ExitStatus::TestFailed;
 }
@@ -35,13 +35,16 @@ ExitStatus run_command(const Arguments& arguments) {
     Tally tally;
     TerminalReporter terminal;
     JsonReporter json;
+    std::string log;
     const bool wants_json = !arguments.json_file.empty();
     const auto judged = [&](const Group& group, std::size_t test, Judgement judgement) {
         tally.count(judgement.verdict);
         const bool has_passed = judgement.verdict == Verdict::Passed;
-        if (has_passed && !wants_json) return;
+        if (!arguments.log_file.empty()) log += log_entry(group.id(test), judgement);
+        if (has_passed && !wants_json && judgement.reasons.empty()) return;
+        const bool is_silent = judgement.reasons.empty();
         const Outcome outcome{group.id(test), std::move(judgement),
-                              has_passed ? Description{} : group.describe(test)};
+                              has_passed && is_silent ? Description{} : group.describe(test)};
         terminal.report(outcome);
         if (wants_json) json.report(outcome);
     };
@@ -57,8 +60,10 @@ ExitStatus run_command(const Arguments& arguments) {
             !added)
             conclusion.add(added.error());
     }
-    if (wants_json) {
-        if (const Result<> written = write_output(arguments.json_file, json.text(tally, is_complete));
+    if (!arguments.log_file.empty()) {
+        if (const Result<> written = write_output(arguments.log_file, log); !written) conclusion.add(written.error());
+    }
+    if (wants_json) { if (const Result<> written = write_output(arguments.json_file, json.text(tally, is_complete));
             !written)
             conclusion.add(written.error());
     }

@@ -6,7 +6,9 @@
 #include "build/settings.h"
 #include "report/console.h"
 #include "run/test_files.h"
+#include "spec/spec_group.h"
 #include "support/parallel.h"
+#include "table/table_group.h"
 
 namespace assay {
 namespace {
@@ -15,6 +17,8 @@ namespace {
 struct Request {
     bool is_whole = false;
     Strings names;               ///< The parts of ids after `::`.
+    std::optional<fs::path> changes;  ///< The change file of a web.
+    bool is_named = false;  ///< It was not merely found in a folder.
     std::set<fs::path> sources;  ///< It is asked for if it tests one of these.
 };
 
@@ -24,7 +28,7 @@ std::vector<fs::path> default_files(const Settings& settings, Conclusion& conclu
     std::vector<fs::path> files;
     for (const fs::path& path : settings.test_paths()) {
         if (!path_exists(path) && !settings.has_own_test_paths()) continue;
-        const Result<std::vector<fs::path>> found = find_test_files(path, table_extension);
+        const Result<std::vector<fs::path>> found = find_test_files(path);
         found ? append(files, *found) : conclusion.add(found.error());
     }
     return files;
@@ -35,7 +39,7 @@ std::vector<fs::path> files_near(const fs::path& source, const Settings& setting
     std::vector<fs::path> files = default_files(settings, conclusion);
     for (fs::path folder = source.parent_path(); files.empty() && folder.has_relative_path();
          folder = folder.parent_path()) {
-        files = find_test_files(folder / "tests", table_extension).value_or(files);
+        files = find_test_files(folder / "tests").value_or(files);
         if (path_exists(folder / ".git")) break;
     }
     return files;
@@ -46,41 +50,60 @@ Requests requests_for(const Strings& paths, const Settings& settings, Conclusion
     if (paths.empty()) {
         for (const fs::path& file : default_files(settings, conclusion)) requests[file].is_whole = true;
     }
+    fs::path previous;
     for (const std::string& path : paths) {
         const std::size_t colons = path.rfind("::");
+        const std::string extension = lower_case(fs::path(path).extension().native());
         if (colons != std::string::npos && !path_exists(path)) {
             requests[resolved(path.substr(0, colons))].names.push_back(path.substr(colons + 2));
-        } else if ((path.ends_with(".c") || path.ends_with(".h")) && fs::is_regular_file(path)) {
+        } else if (extension == ".ch") {
+            if (!is_web(previous)) conclusion.add({"a change file has to follow its web", {path}});
+            if (is_web(previous)) requests[resolved(previous)].changes = resolved(path);
+        } else if (is_among(extension, ".c .h .cpp .cc .cxx .hpp") && fs::is_regular_file(path)) {
             for (const fs::path& file : files_near(resolved(path), settings, conclusion))
                 requests[file].sources.insert(resolved(path));
-        } else if (const Result<std::vector<fs::path>> found = find_test_files(path, table_extension)) {
+        } else if (const Result<std::vector<fs::path>> found = find_test_files(path)) {
             for (const fs::path& file : *found) requests[file].is_whole = true;
+            if (requests.contains(resolved(path))) requests[resolved(path)].is_named = true;
         } else {
             conclusion.add(found.error());
         }
+        previous = path.substr(0, colons);
     }
     return requests;
 }
 
 /// Each path and name must select something, or a typo would pass unseen beside the others.
-Result<> narrow(TableGroup& group, const Request& request, const Selection& selection) {
+Result<> narrow(Group& group, const fs::path& file, const Request& request, const Selection& selection) {
     std::set<std::string> unused(request.names.begin(), request.names.end());
-    const bool is_whole = request.is_whole || request.sources.contains(group.recipe().front().path);
+    const bool is_whole = request.is_whole || std::ranges::any_of(request.sources, [&](const fs::path& source) { return group.tests_source(source); });
     if (is_whole && unused.empty() && selection.patterns.empty() && selection.row == 0) return {};
     group.select([&](std::size_t test) {
         const std::string id = group.id(test);
         bool is_named = is_whole;
         for (const std::string& name : request.names) {
-            if (name != group.table().function && !id.ends_with("::" + name)) continue;
+            if (!id.ends_with("::" + name) && !id.contains("::" + name + "/")) continue;
             is_named = true;
             unused.erase(name);
         }
         const auto is_in_id = [&](const std::string& pattern) { return id.contains(pattern); };
-        return is_named && (selection.row == 0 || group.row_index(test) + 1 == selection.row) &&
+        return is_named && (selection.row == 0 || group.index_of(test) + 1 == selection.row) &&
                (selection.patterns.empty() || std::ranges::any_of(selection.patterns, is_in_id));
     });
     if (unused.empty()) return {};
-    return fail("it has no test " + *unused.begin(), {group.table().path});
+    return fail("it has no test " + *unused.begin(), {file});
+}
+
+Result<std::unique_ptr<Group>> open_file(const fs::path& file, const Request& request, const Settings& settings, const Arguments& arguments) {
+    if (lower_case(file.native()).ends_with(table_extension)) {
+        Table table = TRY(read_table(file));
+        Recipe recipe = table.recipe;
+        for (SourceFile& source : recipe) source.flags = settings.flags_for(source.path).value_or(source.flags);
+        return std::make_unique<TableGroup>(std::move(table), std::move(recipe));
+    }
+    // A web that is only found need not be meant for testing, or even be whole.
+    const bool is_passed_over = is_web(file) && !request.is_named && !read_file(file).value_or("").contains("\\begintest");
+    return std::make_unique<SpecGroup>(is_passed_over ? Spec{.path = file} : TRY(read_spec(file, request.changes)), settings, arguments.specs);
 }
 
 }  // namespace
@@ -94,47 +117,29 @@ SelectedTests::SelectedTests(const Arguments& arguments, Conclusion& conclusion)
     const Requests by_file = requests_for(arguments.selection.paths, *settings, conclusion);
     const std::vector<std::pair<fs::path, Request>> requests(by_file.begin(), by_file.end());
     std::set<fs::path> untested;
-    for (const auto& [file, request] : requests)
-        untested.insert(request.sources.begin(), request.sources.end());
-    std::vector<Result<Table>> tables(requests.size());
-    in_parallel(requests.size(), arguments.running.jobs,
-                [&](std::size_t index) { tables[index] = read_table(requests[index].first); });
+    for (const auto& [file, request] : requests) untested.insert(request.sources.begin(), request.sources.end());
+    std::vector<Result<std::unique_ptr<Group>>> opened(requests.size());
+    in_parallel(requests.size(), arguments.running.jobs, [&](std::size_t index) { opened[index] = open_file(requests[index].first, requests[index].second, *settings, arguments); });
     for (std::size_t index = 0; index < requests.size(); ++index) {
-        if (!tables[index]) {
-            conclusion.add(tables[index].error());
+        if (!opened[index]) {
+            conclusion.add(opened[index].error());
             continue;
         }
-        Recipe recipe = tables[index]->recipe;
-        untested.erase(recipe.front().path);
-        for (SourceFile& file : recipe) file.flags = settings->flags_for(file.path).value_or(file.flags);
-        auto group = std::make_unique<TableGroup>(std::move(*tables[index]), std::move(recipe));
-        if (const Result<> narrowed = narrow(*group, requests[index].second, arguments.selection); !narrowed)
-            conclusion.add(narrowed.error());
-        if (group->size() != 0) tables_.push_back(std::move(group));
+        Group& group = **opened[index];
+        std::erase_if(untested, [&](const fs::path& source) { return group.tests_source(source); });
+        const Result<> narrowed = narrow(group, requests[index].first, requests[index].second, arguments.selection);
+        if (!narrowed) conclusion.add(narrowed.error());
+        if (group.size() != 0) groups_.push_back(std::move(*opened[index]));
     }
-    for (const fs::path& source : untested)
-        conclusion.add({"no table tests this source; `assay discover` writes some", {source}});
-    if (tables_.empty() && !conclusion.has_errors()) {
-        print_error({requests.empty() ? "there are no tests here; `assay discover FILE.c` writes some"
-                                      : "the selection matches no test; `assay list` names them"});
+    for (const fs::path& source : untested) conclusion.add({"nothing tests this source; `assay discover` writes some tests", {source}});
+    if (groups_.empty() && !conclusion.has_errors()) {
+        print_error({requests.empty() ? "there are no tests here; `assay discover FILE.c` writes some" : "the selection matches no test; `assay list` names them"});
     }
-}
-
-std::vector<TableGroup*> SelectedTests::tables() const {
-    std::vector<TableGroup*> tables;
-    tables.reserve(tables_.size());
-    for (const auto& table : tables_) tables.push_back(table.get());
-    return tables;
-}
-
-std::vector<Group*> SelectedTests::groups() const {
-    const std::vector<TableGroup*> all = tables();
-    return {all.begin(), all.end()};
 }
 
 std::size_t SelectedTests::size() const {
     std::size_t total = 0;
-    for (const auto& table : tables_) total += table->size();
+    for (const auto& group : groups_) total += group->size();
     return total;
 }
 

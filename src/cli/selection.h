@@ -4,7 +4,7 @@
 #include <vector>
 
 #include "cli/arguments.h"
-#include "table/table_group.h"
+#include "run/group.h"
 
 namespace assay {
 
@@ -13,12 +13,19 @@ class SelectedTests {
 public:
     SelectedTests(const Arguments& arguments, Conclusion& conclusion);
 
-    std::vector<TableGroup*> tables() const;
-    std::vector<Group*> groups() const;
+    template <class Kind = Group>
+    std::vector<Kind*> groups() const {
+        std::vector<Kind*> found;
+        for (const auto& group : groups_) {
+            if (auto* own = dynamic_cast<Kind*>(group.get())) found.push_back(own);
+        }
+        return found;
+    }
+
     std::size_t size() const;
 
 private:
-    std::vector<std::unique_ptr<TableGroup>> tables_;
+    std::vector<std::unique_ptr<Group>> groups_;
 };
 
 }  // namespace assay

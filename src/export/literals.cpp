@@ -39,10 +39,4 @@ std::string c_number(const Type& type, const Value& typed) {
                        static_cast<std::uint64_t>(number >> 64), static_cast<std::uint64_t>(number));
 }
 
-std::string c_comment_text(std::string_view text) {
-    std::string plain(text);
-    std::ranges::replace_if(plain, [](char byte) { return byte >= 0 && byte < ' '; }, ' ');
-    return replace_all(replace_all(replace_all(plain, "*/", "* /"), "/*", "/ *"), "??", "? ?");
-}
-
 }  // namespace assay

@@ -194,7 +194,7 @@ Result<RowCode> write_row(const TableGroup& group, std::size_t test) {
         printed.push_back(is_checked ? c_literal(text.bytes + std::string(text.padding - 1, '\0')) : "0");
         sizes.push_back(std::to_string(is_checked ? text.element_count() - 1 : 0));
     }
-    const std::string title = fmt::format("{}, row {}", table.function, group.row_index(test) + 1);
+    const std::string title = fmt::format("{}, row {}", table.function, group.index_of(test) + 1);
     const std::string name = fmt::format("assay_test_{}_{:08x}", table.function, row.key);
     return RowCode{
         fmt::format("/* {} */\nstatic void {}(void)\n{{\n{}}}\n\n",

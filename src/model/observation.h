@@ -22,10 +22,13 @@ enum class Ending : std::uint8_t {
 struct Observation {
     Ending ending = Ending::Completed;
     std::string detail;         ///< Why it did not complete.
-    std::string values;         ///< Its named outputs, as a JSON object.
-    std::string log;            ///< What a process that died wrote on standard error.
+    std::string values;         ///< Its named outputs, in the form of its kind.
+    std::string log;            ///< What it wrote on standard error,
+    std::string printed;  ///< and on standard output, unless those are among its values.
     std::uint64_t address = 0;  ///< Where it stopped, as an offset into the code under test; 0 if unknown.
     std::vector<Goal> goals;    ///< Empty unless the code has probes.
+
+    bool is_after_restart = false;  ///< An earlier test of its batch ended the worker.
 
     bool completed() const { return ending == Ending::Completed; }
     void serialize(auto& archive) { archive(ending, detail, values, log, address, goals); }

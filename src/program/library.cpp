@@ -3,12 +3,10 @@
 #include <fmt/core.h>
 #include <unistd.h>
 
-#include "build/cache.h"
 #include "build/debug_lines.h"
 #include "program/harness.h"
 #include "run/sanitizer_report.h"
 #include "runtime_texts.h"
-#include "support/hash.h"
 
 namespace assay {
 namespace {
@@ -52,25 +50,13 @@ std::string text_for(const Source& source, Variant variant) {
            rewrite(source.text, std::move(edits)) + tail;
 }
 
-/// Compiles preprocessed text, with whatever `arguments` say is to be done with it.
+/// If it fails, the original file is compiled too, so that the message quotes the user's own lines and macros.
 Result<fs::path> compile(const Source& source, const std::string& text, const Strings& arguments,
                          std::string_view extension, std::string_view salt = {}) {
-    const Compiler& compiler = *source.compiler;
-    const auto produce = [&](const fs::path& output) -> Result<> {
-        const fs::path input = output.string() + ".i";
-        TRY(replace_file(input, text, Durability::Disposable));
-        Strings command = {"-o", output, input};
-        append(command, arguments);
-        const auto compiled =
-            compiler.run(command, "cannot build " + shown_path(source.file.path) + " for testing");
-        std::error_code error;
-        fs::remove(input, error);
-        if (compiled) return {};
-        TRY(compiler.check(source.file.path, source.flags));
-        return std::unexpected(compiled.error());
-    };
-    return cached_file(digest({text, join(arguments, "\n"), compiler.identity(), salt}).append(extension),
-                       produce);
+    const std::string failure = "cannot build " + shown_path(source.file.path) + " for testing";
+    Result<fs::path> compiled = source.compiler->compile_cached(text, arguments, extension, failure, salt);
+    if (!compiled) TRY(source.compiler->check(source.file.path, source.flags));
+    return compiled;
 }
 
 Strings link_flags(const Program& program, Variant variant) {
@@ -81,14 +67,7 @@ Strings link_flags(const Program& program, Variant variant) {
         if (treatment != Treatment::Allowed || is_observed) flags.push_back("-Wl,--wrap=" + symbol);
     }
     if (variant == Variant::Probed) flags.emplace_back("-Wl,--wrap=__stack_chk_fail");
-    const Strings& linking = program.subject().flags.linking;
-    for (std::size_t index = 0; index < linking.size(); ++index) {
-        if (!linking[index].starts_with("-L")) continue;
-        const bool is_joined = linking[index].size() > 2 || index + 1 == linking.size();
-        append(flags,
-               {"-Xlinker", "-rpath", "-Xlinker", is_joined ? linking[index].substr(2) : linking[index + 1]});
-    }
-    append(flags, linking);
+    append(flags, with_run_paths(program.subject().flags.linking));
     flags.emplace_back("-lm");
     return flags;
 }

@@ -71,10 +71,7 @@ Treatment treatment_in_c_library(const External& external) {
 
 Result<Libraries> survey_libraries(const Source& source, const Strings& symbols) {
     Libraries libraries{.missing = symbols};
-    const auto is_system = [](const std::string& flag) {
-        return is_among(flag, "-lm -lc -ldl -lrt -lpthread");
-    };
-    if (std::ranges::all_of(source.flags.linking, is_system)) return libraries;
+    if (are_system_libraries(source.flags.linking)) return libraries;
 
     // Only the linker knows which files the flags stand for. It lists them, and where each symbol is defined.
     const fs::path output = temporary_beside(TRY(state_folder()) / "cache" / "link");

@@ -8,12 +8,6 @@
 namespace assay {
 namespace {
 
-/// Another build of Assay may read the same text differently.
-std::string own_identity() {
-    std::error_code error;
-    return std::to_string(fs::last_write_time("/proc/self/exe", error).time_since_epoch().count());
-}
-
 Result<std::shared_ptr<const Source>> load(const SourceFile& file) {
     std::error_code error;
     if (!fs::is_regular_file(file.path, error)) return fail("there is no such source file", {file.path});

@@ -11,7 +11,7 @@ void JsonReporter::report(const Outcome& outcome) {
     const auto& [id, judgement, description] = outcome;
     tests_ += fmt::format(R"({}    {{"id": {}, "verdict": "{}")", tests_.empty() ? "\n" : ",\n",
                           json_string(id), name_of(judgement.verdict));
-    if (judgement.verdict != Verdict::Passed) {
+    if (!judgement.reasons.empty()) {
         tests_ += fmt::format(R"(, "file": {}, "line": {}, "call": {}, "message": {})",
                               json_string(shown_path(description.place.file)), description.place.line,
                               json_string(description.action), json_string(join(judgement.reasons, "\n")));

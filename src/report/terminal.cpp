@@ -2,6 +2,8 @@
 
 #include <fmt/core.h>
 
+#include <span>
+
 #include "report/console.h"
 #include "support/files.h"
 
@@ -9,6 +11,7 @@ namespace assay {
 namespace {
 
 constexpr std::size_t most_shown_per_file = 10;
+constexpr std::size_t most_printed_lines = 5;
 constexpr std::string_view indent = "      ";
 
 std::string_view label_of(Verdict verdict) {
@@ -25,7 +28,7 @@ std::string_view label_of(Verdict verdict) {
 }  // namespace
 
 void print_entry(std::string_view label, const Description& description, const Strings& reasons) {
-    const Tone tone = is_among(label, "LEARN PRUNE ROW SKIP") ? Tone::Caution : Tone::Bad;
+    const Tone tone = is_among(label, "LEARN PRUNE ROW SKIP NOTE") ? Tone::Caution : Tone::Bad;
     print_line(fmt::format("{} {:<48}  {}", toned(tone, fmt::format("{:<5}", label)), description.title,
                            toned(Tone::Quiet, to_text(description.place))));
     if (!description.action.empty()) print_line(fmt::format("{}{}", indent, description.action));
@@ -34,10 +37,19 @@ void print_entry(std::string_view label, const Description& description, const S
 
 void TerminalReporter::report(const Outcome& outcome) {
     const auto& [id, judgement, description] = outcome;
-    if (judgement.verdict == Verdict::Passed) return;
+    if (judgement.verdict == Verdict::Passed) {
+        // A remark holds for the tests after this one too.
+        if (judgement.reasons.empty() || !shared_causes_.insert(description.place.file).second) return;
+        print_entry("NOTE", {.title = description.title, .place = description.place}, {"passed, but " + judgement.reasons.front()});
+        return print_line("");
+    }
     if (judgement.is_shared && !shared_causes_.insert(join(judgement.reasons, "\n")).second) return;
     if (++counts_by_file_[description.place.file] > most_shown_per_file) return;
     print_entry(label_of(judgement.verdict), description, judgement.reasons);
+    const std::vector<std::string_view> printed = split(judgement.verdict == Verdict::Failed ? std::string_view(judgement.printed) : "", '\n');
+    for (const std::string_view line : std::span(printed).last(std::min(printed.size(), most_printed_lines))) {
+        print_line(fmt::format("{}printed: {}", indent, visible_string(line.substr(0, 200))));
+    }
     if (!description.advice.empty())
         print_line(fmt::format("{}{}", indent, toned(Tone::Quiet, description.advice)));
     if (judgement.is_difference)
@@ -50,6 +62,12 @@ void TerminalReporter::finish() {
         if (count > most_shown_per_file)
             print_line(fmt::format("and {} more in {}", count - most_shown_per_file, shown_path(file)));
     }
+}
+
+std::string log_entry(const std::string& id, const Judgement& judgement) {
+    std::string entry = fmt::format("=== {}: {}\n", id, name_of(judgement.verdict));
+    for (const std::string& reason : judgement.reasons) entry += fmt::format("--- {}\n", reason);
+    return entry + judgement.printed + (judgement.printed.empty() || judgement.printed.ends_with('\n') ? "" : "\n");
 }
 
 std::string summary_line(const Tally& tally) {

@@ -23,6 +23,9 @@ private:
     std::map<std::string, std::size_t> counts_by_file_;
 };
 
+/// What `--log` keeps of a test: its verdict, the reasons, and what it printed.
+std::string log_entry(const std::string& id, const Judgement& judgement);
+
 std::string summary_line(const Tally& tally);
 
 }  // namespace assay

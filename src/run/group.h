@@ -1,6 +1,8 @@
 #pragma once
 
 #include <cstddef>
+#include <filesystem>
+#include <numeric>
 #include <string>
 #include <vector>
 
@@ -16,18 +18,32 @@ struct TracedBatch {
     const Unit* unit = nullptr;  ///< What the goals refer to.
 };
 
-/// Independent tests that share a build. This is all that the runner knows of any kind of test.
+/// The selected tests of one file, which share a build. This is all that the runner knows of any kind of test.
 /// After `build`, several threads may use a group at once.
 class Group {
 public:
-    Group() = default;
+    explicit Group(std::size_t size) : selected_(size) { std::iota(selected_.begin(), selected_.end(), 0); }
     Group(const Group&) = delete;
     Group& operator=(const Group&) = delete;
     Group(Group&&) = delete;
     Group& operator=(Group&&) = delete;
     virtual ~Group() = default;
 
-    virtual std::size_t size() const = 0;
+    std::size_t size() const { return selected_.size(); }
+    /// The place of a test among all those of its file.
+    std::size_t index_of(std::size_t test) const { return selected_[test]; }
+    /// Keeps the tests for which `is_selected` holds.
+    void select(const std::function<bool(std::size_t test)>& is_selected) {
+        std::vector<std::size_t> kept;
+        for (std::size_t test = 0; test < size(); ++test) {
+            if (is_selected(test)) kept.push_back(selected_[test]);
+        }
+        selected_ = std::move(kept);
+    }
+
+    virtual bool tests_source(const std::filesystem::path& source) const = 0;
+    /// Whether a test can depend on those before it, so that all have to run in one batch.
+    virtual bool is_sequence() const { return false; }
     virtual std::string id(std::size_t test) const = 0;
     virtual Description describe(std::size_t test) const = 0;
 
@@ -41,6 +57,11 @@ public:
 
     /// Builds with probes, so that observations name the goals that each test reached.
     virtual Result<TracedBatch> traced_batch(std::vector<std::size_t> tests) = 0;
+    /// Runs one test under gdb.
+    virtual Result<Status> debug(std::size_t test) = 0;
+
+private:
+    std::vector<std::size_t> selected_;
 };
 
 }  // namespace assay

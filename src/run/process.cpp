@@ -38,6 +38,10 @@ std::string describe_signal(int signal) {
     return std::string("SIG") + name + " (" + lower_case(sigdescr_np(signal)) + ")";
 }
 
+Status Status::of(int wait_status) {
+ return WIFSIGNALED(wait_status) ? Status{.signal = WTERMSIG(wait_status)} : Status{.code = WEXITSTATUS(wait_status)};
+}
+
 std::string Status::describe() const {
     return signal != 0 ? describe_signal(signal) : "exit status " + std::to_string(code);
 }
@@ -69,6 +73,7 @@ Result<Process> Process::spawn(const Command& command, const std::vector<int>& d
         copies.emplace_back(fcntl(descriptor, F_DUPFD_CLOEXEC, lowest_copy));
         posix_spawn_file_actions_adddup2(&actions, copies.back().number(), next++);
     }
+    if (!command.folder.empty()) posix_spawn_file_actions_addchdir_np(&actions, command.folder.c_str());
     posix_spawn_file_actions_addclosefrom_np(&actions, next);
 
     std::vector<char*> arguments = pointers_to(command.arguments);
@@ -117,7 +122,7 @@ Status Process::reap() {
     while (waitpid(id_, &status, 0) < 0 && errno == EINTR) {
     }
     handle_ = Descriptor();
-    return WIFSIGNALED(status) ? Status{.signal = WTERMSIG(status)} : Status{.code = WEXITSTATUS(status)};
+    return Status::of(status);
 }
 
 Result<Finished> run_tool(const Command& command) {

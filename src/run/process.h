@@ -19,6 +19,7 @@ using Seconds = std::chrono::duration<double>;
 struct Command {
     Strings arguments;
     Strings environment;  ///< `NAME=value`, in place of what this process has for those names.
+    std::string folder;  ///< Where it starts; empty for the working folder.
 };
 
 /// How a process ended.
@@ -26,6 +27,8 @@ struct Status {
     int code = 0;
     int signal = 0;
 
+    /// From what `waitpid` gives.
+    static Status of(int wait_status);
     bool is_clean() const { return code == 0 && signal == 0; }
     std::string describe() const;
 };

@@ -15,24 +15,20 @@ namespace {
 struct Record {
     unsigned runs = 0;
     unsigned passes = 0;
-    std::optional<Judgement> first_failure;
+    Judgement telling;  ///< The first that failed, else the last.
 
     void add(Judgement judgement) {
         ++runs;
-        if (judgement.verdict == Verdict::Passed) {
-            ++passes;
-        } else if (!first_failure) {
-            first_failure = std::move(judgement);
-        }
+        if (judgement.verdict == Verdict::Passed) ++passes;
+        if (telling.verdict == Verdict::Passed) telling = std::move(judgement);
     }
 
     Judgement conclude() {
-        if (!first_failure) return {};
-        if (passes != 0) {
-            first_failure->verdict = Verdict::Flaky;
-            first_failure->reasons.push_back(fmt::format("passed {} of {} runs", passes, runs));
+        if (passes != 0 && passes != runs) {
+            telling.verdict = Verdict::Flaky;
+            telling.reasons.push_back(fmt::format("passed {} of {} runs", passes, runs));
         }
-        return std::move(*first_failure);
+        return std::move(telling);
     }
 };
 
@@ -52,8 +48,9 @@ std::vector<Share> divide(const std::vector<Group*>& groups, unsigned jobs) {
     const std::size_t size = std::clamp<std::size_t>((total + jobs - 1) / jobs, 1, largest_share);
     std::vector<Share> shares;
     for (std::size_t group = 0; group < groups.size(); ++group) {
-        for (std::size_t first = 0; first < groups[group]->size(); first += size) {
-            shares.push_back({group, first, std::min(first + size, groups[group]->size())});
+        const std::size_t step = groups[group]->is_sequence() ? groups[group]->size() : size;
+        for (std::size_t first = 0; first < groups[group]->size(); first += step) {
+            shares.push_back({group, first, std::min(first + step, groups[group]->size())});
         }
     }
     return shares;

@@ -18,7 +18,16 @@ struct Batch {
     std::size_t size = 0;
     /// The request for the tests from `first` up to `end`.
     std::function<std::string(std::size_t first, std::size_t end)> request;
+    /// How a message becomes an Observation, if it is not a packed one.
+    std::function<Observation(std::string_view)> decode;
+    /// If not empty, the tests that the caller is to hear of, under their index here. The others only run.
+    std::vector<std::size_t> observed;
 };
+
+Observation observe_death(const Status& status, std::string log, std::string printed);
+
+/// The first lines that a test which died wrote on standard error, unless they are a sanitizer's report.
+Strings excerpt_of_errors(std::string_view log);
 
 using Observer = std::function<void(std::size_t test, Observation)>;
 

@@ -7,6 +7,11 @@
 namespace assay {
 namespace {
 
+bool is_test_file(const fs::path& path) {
+    const std::string name = lower_case(path.native());
+    return name.ends_with(".rows.json") || name.ends_with(".tst") || name.ends_with(".w");
+}
+
 std::set<fs::path> ignored_under(const fs::path& folder) {
     std::set<fs::path> ignored;
     const auto listed = run_tool({{"git", "-C", folder, "ls-files", "-z", "--others", "--ignored",
@@ -23,14 +28,14 @@ std::set<fs::path> ignored_under(const fs::path& folder) {
 
 }  // namespace
 
-Result<std::vector<fs::path>> find_test_files(const fs::path& path, std::string_view extension) {
+Result<std::vector<fs::path>> find_test_files(const fs::path& path) {
     const fs::path root = resolved(path);
     std::error_code error;
     if (!path_exists(root)) return fail("there is no such file or folder", {path});
     if (!fs::is_directory(root, error)) {
-        if (lower_case(path.native()).ends_with(extension)) return std::vector{root};
+        if (is_test_file(path)) return std::vector{root};
         return fail(
-            "this is no kind of test that Assay knows; a table's name ends in " + std::string(extension),
+            "this is no kind of test that Assay knows; their names end in .rows.json, .tst or .w",
             {path});
     }
     const std::set<fs::path> ignored = ignored_under(root);
@@ -44,7 +49,7 @@ Result<std::vector<fs::path>> find_test_files(const fs::path& path, std::string_
             ignored.contains(entry->path()) || is_among(entry->path().filename().native(), ".git .assay");
         if (is_folder && (is_passed_over || !visited.insert(resolved(entry->path())).second))
             entry.disable_recursion_pending();
-        if (!is_folder && !is_passed_over && lower_case(entry->path().native()).ends_with(extension))
+        if (!is_folder && !is_passed_over && is_test_file(entry->path()))
             files.push_back(resolved(entry->path()));
     }
     if (error) return fail("cannot search it for tests: " + error.message(), {path});

@@ -6,7 +6,7 @@
 
 namespace assay {
 
-/// The file itself, or those with this extension in a folder and below it, except what git ignores there.
-Result<std::vector<fs::path>> find_test_files(const fs::path& path, std::string_view extension);
+/// The file itself, or the tables, specs and webs in a folder and below it, except what git ignores there.
+Result<std::vector<fs::path>> find_test_files(const fs::path& path);
 
 }  // namespace assay

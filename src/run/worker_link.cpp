@@ -10,6 +10,8 @@ namespace assay {
 
 using MessageLength = std::uint32_t;
 
+constexpr std::size_t kept_of_stream = std::size_t{1} << 20;
+
 std::string receive_request() {
     const Descriptor request(request_descriptor);
     return read_from(request.number());
@@ -25,10 +27,11 @@ void send_message(std::string_view message) {
 Result<WorkerLink> WorkerLink::start(const Command& command, std::string_view request) {
     const Descriptor input = TRY(Descriptor::in_memory(request));
     Descriptor messages = TRY(Descriptor::in_memory());
+    Descriptor output = TRY(Descriptor::in_memory());
     Descriptor log = TRY(Descriptor::in_memory());
     Process process =
-        TRY(Process::start(command, {log.number(), log.number(), input.number(), messages.number()}));
-    return WorkerLink(std::move(process), std::move(messages), std::move(log));
+        TRY(Process::start(command, {output.number(), log.number(), input.number(), messages.number()}));
+    return WorkerLink(std::move(process), std::move(messages), std::move(output), std::move(log));
 }
 
 std::optional<Status> WorkerLink::poll(const std::function<void(std::string_view)>& receive) {
@@ -47,9 +50,13 @@ std::optional<Status> WorkerLink::poll(const std::function<void(std::string_view
     return status;
 }
 
-std::string WorkerLink::log() const {
-    constexpr std::size_t kept = std::size_t{64} * 1024;
-    return read_from(log_.number(), 0, kept);
+std::string WorkerLink::log() const { return read_from(log_.number(), 0, kept_of_stream); }
+
+std::string WorkerLink::printed() const { return read_from(output_.number(), 0, kept_of_stream); }
+
+bool WorkerLink::is_flooding() const {
+    constexpr std::size_t most = std::size_t{64} << 20;
+    return !read_from(output_.number(), most, 1).empty() || !read_from(log_.number(), most, 1).empty();
 }
 
 Result<Status> debug_worker(const Command& command, std::string_view request, const std::string& function) {

@@ -28,16 +28,20 @@ public:
     std::optional<Status> poll(const std::function<void(std::string_view)>& receive);
     /// How long ago the worker started or last sent a message.
     Seconds silence() const { return Clock::now() - last_heard_; }
-    /// The start of what the worker wrote on its standard output and error.
+    /// The start of what the worker wrote on its standard error, and on its standard output.
     std::string log() const;
+    std::string printed() const;
+    /// Whether it has written more there than memory should hold.
+    bool is_flooding() const;
     void send_signal(int signal) const { process_.send(signal); }
 
 private:
-    WorkerLink(Process process, Descriptor messages, Descriptor log)
-        : process_(std::move(process)), messages_(std::move(messages)), log_(std::move(log)) {}
+    WorkerLink(Process process, Descriptor messages, Descriptor output, Descriptor log)
+        : process_(std::move(process)), messages_(std::move(messages)), output_(std::move(output)), log_(std::move(log)) {}
 
     Process process_;
     Descriptor messages_;
+    Descriptor output_;
     Descriptor log_;
     std::size_t consumed_ = 0;
     Clock::time_point last_heard_ = Clock::now();

@@ -25,6 +25,8 @@
     X(getCanonicalType) X(getUnqualifiedType) X(getTypeSpelling) X(getTypeDeclaration) X(getPointeeType)     \
     X(getElementType) X(getNumElements) X(getResultType) X(getArgType) X(isConstQualifiedType)               \
     X(isFunctionTypeVariadic) X(Type_getSizeOf) X(Type_getValueType) X(Type_visitFields)                     \
+    X(isStatement) X(isDeclaration) X(getNumOverloadedDecls) X(getOverloadedDecl) X(CXXMethod_isConst)       \
+    X(CXXMethod_isStatic) X(CXXMethod_isPureVirtual) X(getCursorExceptionSpecificationType)                  \
     X(getEnumDeclIntegerType) X(getEnumConstantDeclValue)
 // clang-format on
 

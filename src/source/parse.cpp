@@ -7,9 +7,9 @@ namespace {
 
 /// Whether old C is acceptable is for the user's compiler to say.
 constexpr std::string_view lenient =
-    "-xc -undef -nostdinc -w -ferror-limit=0 -fno-spell-checking -fbracket-depth=1024 -Wno-implicit-int "
+    "-undef -nostdinc -w -ferror-limit=0 -fno-spell-checking -fbracket-depth=1024 -Wno-implicit-int "
     "-Wno-implicit-function-declaration -Wno-int-conversion -Wno-incompatible-function-pointer-types "
-    "-Wno-return-type";
+    "-Wno-return-type -Wno-register -Wno-invalid-constexpr";
 
 /// What glibc's headers say to GCC, in words that Clang knows.
 constexpr std::string_view gcc_dialect =
@@ -25,13 +25,14 @@ bool affects_meaning(std::string_view flag) {
 
 }  // namespace
 
-Parse::Parse(std::string_view text, const Strings& language, bool is_from_clang)
-    : index_(clang().createIndex(0, 0)) {
-    Strings flags;
+Parse::Parse(std::string_view text, const Strings& language, bool is_from_clang, Language dialect) : dialect_(dialect), index_(clang().createIndex(0, 0)) {
+    Strings flags = {dialect == Language::C ? "-xc" : "-xc++"};
     for (const std::string_view flag : split(lenient, ' ')) flags.emplace_back(flag);
     if (!is_from_clang) {
         for (const std::string_view flag : split(gcc_dialect, ' ')) flags.emplace_back(flag);
         flags.emplace_back("-D_Float64x=long double");
+        // For C++, glibc declares these types itself.
+        if (dialect == Language::Cpp) std::erase_if(flags, [](const std::string& flag) { return flag.starts_with("-D_Float"); });
     }
     std::ranges::copy_if(language, std::back_inserter(flags), affects_meaning);
     std::vector<const char*> arguments;

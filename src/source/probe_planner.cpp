@@ -55,11 +55,29 @@ void ProbePlanner::plan(const Node& body, std::uint32_t function, const std::str
     insert(body.end, " }");
 }
 
+void ProbePlanner::plan_statement(const Node& statement, std::uint32_t function) {
+    function_ = function;
+    visit(statement);
+}
+
+bool ProbePlanner::visit_cpp_statement(const Node& node) {
+    const std::string_view code = text_.substr(node.begin, node.end - node.begin);
+    if (node.is(CXCursor_LambdaExpr) || node.is(CXCursor_ClassDecl) || node.is(CXCursor_DeclRefExpr)) return true;
+    if (node.is(CXCursor_VarDecl)) return code.contains("constexpr");
+    if (!node.is(CXCursor_IfStmt) && !node.is(CXCursor_WhileStmt) && !node.is(CXCursor_SwitchStmt)) return false;
+    const Node& first = node.children.front();
+    const bool is_plain = first.is_expression() && text_[next_code(text_, first.end)] == ')' && !code.substr(0, first.begin - node.begin).contains("constexpr");
+    for (const Node& child : node.children) {
+        if (!is_plain && child.is(CXCursor_CompoundStmt)) visit(child);
+    }
+    return !is_plain;
+}
+
 void ProbePlanner::visit(const Node& node) {
     if (node.is(CXCursor_GotoStmt) || node.is(CXCursor_IndirectGotoStmt)) {
         return insert(node.begin, " if (!" + step_call(node) + ") {} else ");
     }
-    if (node.children.empty()) return;
+    if (node.children.empty() || (style_ == ProbeStyle::CountingCpp && visit_cpp_statement(node))) return;
     switch (node.kind()) {
     // Not evaluated when the program runs, or bound to stay a constant.
     case CXCursor_UnaryExpr:
@@ -141,6 +159,7 @@ void ProbePlanner::visit_condition(const Node& node, SiteKind kind) {
 }
 
 bool ProbePlanner::probe_comparison(const Node& node, SiteKind kind) {
+    if (style_ != ProbeStyle::Measuring) return false;
     const Node& left = node.children.front();
     const Node& right = node.children.back();
     std::optional<Carrier> carrier = carrier_for(left.type());
@@ -169,11 +188,11 @@ bool ProbePlanner::probe_comparison(const Node& node, SiteKind kind) {
 
 void ProbePlanner::probe_truth(const Node& node, SiteKind kind) {
     const std::optional<Carrier> carrier = carrier_for(node.type());
-    const bool is_carried = carrier && carrier->operands != Operands::Real;
+    const bool is_carried = style_ == ProbeStyle::Measuring && carrier && carrier->operands != Operands::Real;
     const std::string goal =
         add_site(node.bare(), {.kind = kind, .operands = is_carried ? carrier->operands : Operands::Signed});
     insert(node.begin, " assay_test(" + goal + (is_carried ? ", (unsigned long)(" : ", !!("));
-    if (!node.bare().is_comparison()) visit(node);
+    if (!node.bare().is_comparison() || style_ != ProbeStyle::Measuring) visit(node);
     insert(node.end, "))");
 }
 
@@ -183,10 +202,16 @@ void ProbePlanner::probe_switch(const Node& node) {
     if (carrier && !subject.constant()) {
         Site site{.kind = SiteKind::Switch, .relation = Relation::Equal, .operands = carrier->operands};
         collect_cases(node.children.back(), site.cases);
-        insert(subject.begin,
-               "(" + carrier->type + ")assay_switch(" + add_site(subject, std::move(site)) + ", (");
+        std::string bounds = fmt::format(", {}", site.cases.size());
+        for (const Case& label : site.cases) bounds += fmt::format(", {}UL, {}UL", static_cast<std::uint64_t>(label.low), static_cast<std::uint64_t>(label.high));
+        const std::string goal = add_site(subject, std::move(site));
+        // An enum class has to keep its type.
+        const bool keeps_type = style_ == ProbeStyle::CountingCpp;
+        const std::string_view probe = style_ == ProbeStyle::Measuring ? "assay_switch" : "assay_choose";
+        insert(subject.begin, keeps_type ? "({ auto assay_subject = (" : fmt::format("({}){}({}, (", carrier->type, probe, goal));
         visit(subject);
-        insert(subject.end, "))");
+        if (style_ == ProbeStyle::Measuring) bounds.clear();
+        insert(subject.end, keeps_type ? fmt::format("); assay_choose({}, (unsigned long)assay_subject{}); assay_subject; }})", goal, bounds) : ")" + bounds + ")");
     }
     visit(node.children.back());
 }
@@ -210,7 +235,7 @@ std::string ProbePlanner::add_site(const Node& node, Site site) {
     site.place = place_of(clang().getRangeStart(clang().getCursorExtent(node.cursor)));
     if (site.kind != SiteKind::Entry && site.kind != SiteKind::Step) site.text = text_of(node);
     sites_.push_back(std::move(site));
-    return "assay_first_goal + " + std::to_string(sites_.back().first_goal);
+    return (style_ == ProbeStyle::Measuring ? "assay_first_goal + " : "") + std::to_string(sites_.back().first_goal);
 }
 
 std::string ProbePlanner::step_call(const Node& node) {

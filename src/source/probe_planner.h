@@ -9,16 +9,24 @@
 
 namespace assay {
 
-/// Finds the sites of functions, and plans the edits that call runtime/probes.h at each.
+enum class ProbeStyle : std::uint8_t {
+    Measuring,  ///< For a search: runtime/probes.h, which also gets the operands.
+    Counting,   ///< For coverage: runtime/spec/hooks.h.
+    CountingCpp,
+};
+
+/// Finds the sites of functions, and plans the edits that call a probe at each.
 class ProbePlanner {
 public:
-    ProbePlanner(std::string_view text, std::vector<Site>& sites, std::vector<Edit>& edits)
-        : text_(text), sites_(sites), edits_(edits) {}
+    ProbePlanner(std::string_view text, std::vector<Site>& sites, std::vector<Edit>& edits, ProbeStyle style = ProbeStyle::Measuring) : text_(text), sites_(sites), edits_(edits), style_(style) {}
 
     void plan(const Node& body, std::uint32_t function, const std::string& name);
+    void plan_statement(const Node& statement, std::uint32_t function);
 
 private:
     void visit(const Node& node);
+    /// Whether it has a form of C++ whose condition cannot take a probe. If so, its other parts are visited.
+    bool visit_cpp_statement(const Node& node);
     void visit_choice(const Node& node, std::optional<SiteKind> arms);
     void visit_for(const Node& node);
     void visit_loop_condition(const Node& node);
@@ -39,6 +47,7 @@ private:
     std::string_view text_;
     std::vector<Site>& sites_;
     std::vector<Edit>& edits_;
+    ProbeStyle style_;
     std::uint32_t function_ = 0;
 };
 

@@ -100,6 +100,12 @@ std::string c_literal(std::string_view bytes) {
     return escaped(bytes, Reader::Compiler);
 }
 
+std::string c_comment_text(std::string_view text) {
+    std::string plain(text);
+    std::ranges::replace_if(plain, [](char byte) { return byte >= 0 && byte < ' '; }, ' ');
+    return replace_all(replace_all(replace_all(plain, "*/", "* /"), "/*", "/ *"), "??", "? ?");
+}
+
 std::string shell_word(std::string_view word) {
     const auto is_plain = [](unsigned char byte) {
         return std::isalnum(byte) != 0 || std::string_view("_-+=.,/:@%").contains(static_cast<char>(byte));

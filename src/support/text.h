@@ -39,6 +39,9 @@ std::string visible_string(std::string_view bytes);
 /// A C string literal with exactly these bytes.
 std::string c_literal(std::string_view bytes);
 
+/// Text that can stand inside a C comment.
+std::string c_comment_text(std::string_view text);
+
 /// As a POSIX shell must be given it to see one word.
 std::string shell_word(std::string_view word);
 

@@ -1,38 +1,12 @@
 #include "table/revision.h"
 
-#include "build/cache.h"
-#include "support/archive.h"
 
 namespace assay {
-namespace {
-
-/// A file before and after a revision. A table is never empty, so an empty text stands for no file.
-struct Replacement {
-    std::string path;
-    std::string before;
-    std::string after;
-
-    void serialize(auto& archive) { archive(path, before, after); }
-};
-
-Result<fs::path> journal_path() {
-    return TRY(state_folder()) / "undo";
-}
-
-Result<> put(const fs::path& path, const std::string& text) {
-    if (!text.empty()) return replace_file(path, text);
-    std::error_code error;
-    if (!fs::remove(path, error) && error) return fail("cannot delete it: " + error.message(), {path});
-    fs::remove(path.parent_path(), error);  // Only an empty folder goes.
-    return {};
-}
-
-}  // namespace
 
 Row& Revision::touch(const Standing& standing) {
     Table& table = standing.group->table();
     tables_[table.path] = &table;
-    return table.rows[standing.group->row_index(standing.test)];
+    return table.rows[standing.group->index_of(standing.test)];
 }
 
 void Revision::accept(const Standing& standing) {
@@ -50,39 +24,17 @@ void Revision::prune(const Standing& standing) {
     pruned_.insert(&touch(standing));
 }
 
-Result<> Revision::commit() {
-    std::vector<Replacement> journal;
+Result<std::map<fs::path, std::string>> Revision::changed_files() const {
+    std::map<fs::path, std::string> files;
     for (const auto& [path, table] : tables_) {
         TRY(check_unchanged(*table));
         Table kept = *table;
         kept.rows.clear();
         std::ranges::copy_if(table->rows, std::back_inserter(kept.rows),
                              [&](const Row& row) { return !pruned_.contains(&row); });
-        journal.push_back({path, TRY(read_file(path)), kept.rows.empty() ? "" : text_of(kept)});
+        files[path] = kept.rows.empty() ? "" : text_of(kept);
     }
-    if (journal.empty()) return {};
-    TRY(replace_file(TRY(journal_path()), pack(journal)));
-    for (const Replacement& replacement : journal) TRY(put(replacement.path, replacement.after));
-    return {};
-}
-
-Result<std::vector<fs::path>> undo_revision() {
-    const fs::path path = TRY(journal_path());
-    const auto journal = unpack<std::vector<Replacement>>(read_file(path).value_or(""));
-    if (!journal) return fail("there is nothing to undo");
-    for (const Replacement& replacement : *journal) {
-        const std::string now = path_exists(replacement.path) ? TRY(read_file(replacement.path)) : "";
-        if (now != replacement.after && now != replacement.before)
-            return fail("it has been changed since, so nothing is undone", {replacement.path});
-    }
-    std::vector<fs::path> restored;
-    for (const Replacement& replacement : *journal) {
-        TRY(put(replacement.path, replacement.before));
-        restored.emplace_back(replacement.path);
-    }
-    std::error_code error;
-    fs::remove(path, error);
-    return restored;
+    return files;
 }
 
 }  // namespace assay

@@ -36,8 +36,8 @@ public:
     void validate(const Standing& standing);
     void prune(const Standing& standing);
 
-    /// Keeps what `undo_revision` needs.
-    Result<> commit();
+    /// The new content of each; empty for a table that has lost all its rows.
+    Result<std::map<fs::path, std::string>> changed_files() const;
 
 private:
     Row& touch(const Standing& standing);
@@ -45,8 +45,5 @@ private:
     std::map<fs::path, Table*> tables_;
     std::set<const Row*> pruned_;
 };
-
-/// Puts back the files of the last revision, and names them.
-Result<std::vector<fs::path>> undo_revision();
 
 }  // namespace assay

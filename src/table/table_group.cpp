@@ -2,8 +2,6 @@
 
 #include <fmt/core.h>
 
-#include <numeric>
-
 #include "model/display.h"
 #include "model/json.h"
 #include "run/worker_link.h"
@@ -11,20 +9,7 @@
 namespace assay {
 
 TableGroup::TableGroup(Table table, Recipe recipe)
-    : table_(std::move(table)),
-      recipe_(std::move(recipe)),
-      shown_path_(shown_path(table_.path)),
-      rows_(table_.rows.size()) {
-    std::iota(rows_.begin(), rows_.end(), 0);
-}
-
-void TableGroup::select(const std::function<bool(std::size_t)>& is_selected) {
-    std::vector<std::size_t> selected;
-    for (std::size_t test = 0; test < size(); ++test) {
-        if (is_selected(test)) selected.push_back(rows_[test]);
-    }
-    rows_ = std::move(selected);
-}
+    : Group(table.rows.size()), table_(std::move(table)), recipe_(std::move(recipe)), shown_path_(shown_path(table_.path)) {}
 
 std::string TableGroup::id(std::size_t test) const {
     return fmt::format("{}::{}/{:08x}", shown_path_, table_.function, row(test).key);
@@ -39,8 +24,8 @@ Description TableGroup::describe(std::size_t test) const {
                                              shell_word(shown_path_)
                                        : ""};
     }
-    const std::string selection = fmt::format("{} --row {}", shell_word(shown_path_), rows_[test] + 1);
-    return {.title = fmt::format("{}, row {}{}", title, rows_[test] + 1,
+    const std::string selection = fmt::format("{} --row {}", shell_word(shown_path_), index_of(test) + 1);
+    return {.title = fmt::format("{}, row {}{}", title, index_of(test) + 1,
                                  row(test).is_validated ? " (validated)" : ""),
             .place = {table_.path, row(test).line},
             .action = display_call(table_.function, parse_value(row(test).inputs).value()),
@@ -134,7 +119,6 @@ Result<Status> TableGroup::debug(std::size_t test) {
 }
 
 Judgement judge_ending(const Observation& observation, const Library& library) {
-    constexpr std::size_t most_log_lines = 5;
     const Place place = library.place_of(observation);
     const std::string what = observation.detail + (place.file.empty() ? "" : " at " + to_text(place));
     Judgement judgement;
@@ -148,12 +132,7 @@ Judgement judge_ending(const Observation& observation, const Library& library) {
     case Ending::TooLarge: judgement = {Verdict::Failed, {what}}; break;
     default: return {Verdict::Error, {what}};
     }
-    for (const std::string_view line : split(observation.log, '\n')) {
-        if (!line.empty() && judgement.reasons.size() <= most_log_lines &&
-            !observation.log.contains("Sanitizer")) {
-            judgement.reasons.push_back("stderr: " + visible_string(line.substr(0, 200)));
-        }
-    }
+    append(judgement.reasons, excerpt_of_errors(observation.log));
     return judgement;
 }
 

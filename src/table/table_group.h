@@ -15,10 +15,7 @@ public:
     /// `recipe` is the table's, with the flags that apply today.
     TableGroup(Table table, Recipe recipe);
 
-    /// Keeps the tests for which `is_selected` holds.
-    void select(const std::function<bool(std::size_t test)>& is_selected);
-
-    std::size_t size() const override { return rows_.size(); }
+    bool tests_source(const fs::path& source) const override { return recipe_.front().path == source; }
     std::string id(std::size_t test) const override;
     Description describe(std::size_t test) const override;
     std::string build_name() const override { return recipe_.front().path; }
@@ -32,13 +29,12 @@ public:
     Result<> resolve();
     /// Whether the function is gone, or has another signature.
     bool is_obsolete() const { return is_obsolete_; }
-    Result<Status> debug(std::size_t test);
+    Result<Status> debug(std::size_t test) override;
 
     Table& table() { return table_; }
     const Table& table() const { return table_; }
     const Recipe& recipe() const { return recipe_; }
-    std::size_t row_index(std::size_t test) const { return rows_[test]; }
-    const Row& row(std::size_t test) const { return table_.rows[rows_[test]]; }
+    const Row& row(std::size_t test) const { return table_.rows[index_of(test)]; }
     /// After `resolve`, unless the tests are unrunnable.
     Workshop& workshop() const { return *workshop_; }
     std::uint32_t function() const { return function_; }
@@ -49,7 +45,6 @@ private:
     Table table_;
     Recipe recipe_;
     std::string shown_path_;
-    std::vector<std::size_t> rows_;
     Workshop* workshop_ = nullptr;
     std::uint32_t function_ = 0;
     std::string obstacle_;

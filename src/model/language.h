@@ -1,0 +1,9 @@
+#pragma once
+
+#include <cstdint>
+
+namespace assay {
+
+enum class Language : std::uint8_t { C, Cpp };
+
+}  // namespace assay

@@ -1,0 +1,18 @@
+#include "run/scratch.h"
+
+#include <cstdlib>
+
+namespace assay {
+
+ScratchFolder::ScratchFolder() {
+    std::error_code error;
+    std::string name = resolved(fs::temp_directory_path(error)) / "assay-XXXXXX";
+    if (mkdtemp(name.data()) != nullptr) path_ = name;
+}
+
+ScratchFolder::~ScratchFolder() {
+    std::error_code error;
+    if (!path_.empty()) fs::remove_all(path_, error);
+}
+
+}  // namespace assay
