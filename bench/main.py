@@ -3,9 +3,9 @@
 import sys
 
 from discovery import hard, real
-from tables import tables
+from running import edits, isolation, memory
 
-PARTS = {"hard": hard, "real": real, "tables": tables}
+PARTS = {"hard": hard, "real": real, "edits": edits, "isolation": isolation, "memory": memory}
 
 if __name__ == "__main__":
     if not set(sys.argv[1:]) <= set(PARTS):

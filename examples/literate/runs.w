@@ -2,7 +2,7 @@
 \def\title{RUNS}
 
 @* The longest run. This program reads numbers, and tells how long the longest strictly rising run among them is.
-Its tests stand in the documentation, beside the code that they are about: say \.{assay run runs.w}.
+Its tests stand in the documentation, and \.{assay run runs.w} runs them.
 
 @d most_numbers 100
 @d give_up(why) { fprintf(stderr, "runs: %s\n", why); return -1; }

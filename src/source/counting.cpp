@@ -10,9 +10,15 @@ namespace {
 
 class Counting {
 public:
-    Counting(const Parse& parse, std::string_view text, unsigned end, const std::vector<Stretch>& extras, Unit& unit)
-        : text_(text), end_(end), extras_(extras), errors_(parse.errors()), unit_(unit),
-          planner_(text, unit.sites, edits_, parse.language() == Language::Cpp ? ProbeStyle::CountingCpp : ProbeStyle::Counting) {
+    Counting(const Parse& parse, std::string_view text, Stretch sources, const std::vector<Stretch>& extras,
+             Unit& unit)
+        : text_(text),
+          sources_(std::move(sources)),
+          extras_(extras),
+          errors_(parse.errors()),
+          unit_(unit),
+          planner_(text, unit.sites, edits_,
+                   parse.language() == Language::Cpp ? ProbeStyle::CountingCpp : ProbeStyle::Counting) {
         visit(parse.root());
     }
 
@@ -25,18 +31,24 @@ private:
             const std::vector<CXCursor> parts = children_of(cursor);
             if (!parts.empty() && parts.back().kind == CXCursor_CompoundStmt) {
                 add_function(Node::of(cursor));
-            } else if (clang().isDeclaration(cursor.kind) != 0 && cursor.kind != CXCursor_VarDecl && cursor.kind != CXCursor_TypedefDecl) {
+            } else if (clang().isDeclaration(cursor.kind) != 0 && cursor.kind != CXCursor_VarDecl &&
+                       cursor.kind != CXCursor_TypedefDecl) {
                 visit(cursor);
             }
         }
     }
 
     void add_function(const Node& function) {
+        if (function.begin < sources_.first) return;
         const Node& body = function.children.back();
-        const auto is_inside = [&](const ParseError& error) { return error.offset >= function.begin && error.offset < function.end; };
+        const auto is_inside = [&](const ParseError& error) {
+            return error.offset >= function.begin && error.offset < function.end;
+        };
         const std::string_view head = text_.substr(function.begin, body.begin - function.begin);
-        if (std::ranges::any_of(errors_, is_inside) || head.contains("constexpr") || head.contains("consteval") || !planned_.insert(body.begin).second) return;
-        if (function.begin < end_) {
+        if (std::ranges::any_of(errors_, is_inside) || head.contains("constexpr") ||
+            head.contains("consteval") || !planned_.insert(body.begin).second)
+            return;
+        if (function.begin < sources_.second) {
             planner_.plan(body, add_name(name_of(function.cursor)), name_of(function.cursor));
         } else {
             add_extras(body);
@@ -45,7 +57,8 @@ private:
 
     void add_extras(const Node& node) {
         for (const auto& [begin, end] : extras_) {
-            if (node.begin >= begin && node.end <= end) return planner_.plan_statement(node, add_name("a refinement"));
+            if (node.begin >= begin && node.end <= end)
+                return planner_.plan_statement(node, add_name("a refinement"));
         }
         for (const Node& child : node.children) add_extras(child);
     }
@@ -56,7 +69,7 @@ private:
     }
 
     std::string_view text_;
-    unsigned end_;
+    Stretch sources_;
     const std::vector<Stretch>& extras_;
     std::vector<ParseError> errors_;
     Unit& unit_;
@@ -67,8 +80,9 @@ private:
 
 }  // namespace
 
-std::vector<Edit> plan_counting(const Parse& parse, std::string_view text, unsigned end, const std::vector<Stretch>& extras, Unit& unit) {
-    std::vector<Edit> edits = Counting(parse, text, end, extras, unit).take();
+std::vector<Edit> plan_counting(const Parse& parse, std::string_view text, Stretch sources,
+                                const std::vector<Stretch>& extras, Unit& unit) {
+    std::vector<Edit> edits = Counting(parse, text, sources, extras, unit).take();
     restore_written_text(unit.sites);
     return edits;
 }

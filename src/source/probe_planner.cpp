@@ -62,11 +62,19 @@ void ProbePlanner::plan_statement(const Node& statement, std::uint32_t function)
 
 bool ProbePlanner::visit_cpp_statement(const Node& node) {
     const std::string_view code = text_.substr(node.begin, node.end - node.begin);
-    if (node.is(CXCursor_LambdaExpr) || node.is(CXCursor_ClassDecl) || node.is(CXCursor_DeclRefExpr)) return true;
+    if (node.is(CXCursor_LambdaExpr) || node.is(CXCursor_ClassDecl) || node.is(CXCursor_DeclRefExpr))
+        return true;
+    // Only as the argument of a template can such an expression stand next to an angle bracket.
+    const bool is_in_angles = text_[text_.find_last_not_of(" \n", node.begin - 1)] == '<' ||
+                              text_[next_code(text_, node.end)] == '>';
+    if (is_in_angles && (is_logical(node) || node.is_comparison() || node.is(CXCursor_ConditionalOperator)))
+        return true;
     if (node.is(CXCursor_VarDecl)) return code.contains("constexpr");
-    if (!node.is(CXCursor_IfStmt) && !node.is(CXCursor_WhileStmt) && !node.is(CXCursor_SwitchStmt)) return false;
+    if (!node.is(CXCursor_IfStmt) && !node.is(CXCursor_WhileStmt) && !node.is(CXCursor_SwitchStmt))
+        return false;
     const Node& first = node.children.front();
-    const bool is_plain = first.is_expression() && text_[next_code(text_, first.end)] == ')' && !code.substr(0, first.begin - node.begin).contains("constexpr");
+    const bool is_plain = first.is_expression() && text_[next_code(text_, first.end)] == ')' &&
+                          !code.substr(0, first.begin - node.begin).contains("constexpr");
     for (const Node& child : node.children) {
         if (!is_plain && child.is(CXCursor_CompoundStmt)) visit(child);
     }
@@ -203,15 +211,22 @@ void ProbePlanner::probe_switch(const Node& node) {
         Site site{.kind = SiteKind::Switch, .relation = Relation::Equal, .operands = carrier->operands};
         collect_cases(node.children.back(), site.cases);
         std::string bounds = fmt::format(", {}", site.cases.size());
-        for (const Case& label : site.cases) bounds += fmt::format(", {}UL, {}UL", static_cast<std::uint64_t>(label.low), static_cast<std::uint64_t>(label.high));
+        for (const Case& label : site.cases)
+            bounds += fmt::format(", {}UL, {}UL", static_cast<std::uint64_t>(label.low),
+                                  static_cast<std::uint64_t>(label.high));
         const std::string goal = add_site(subject, std::move(site));
         // An enum class has to keep its type.
         const bool keeps_type = style_ == ProbeStyle::CountingCpp;
         const std::string_view probe = style_ == ProbeStyle::Measuring ? "assay_switch" : "assay_choose";
-        insert(subject.begin, keeps_type ? "({ auto assay_subject = (" : fmt::format("({}){}({}, (", carrier->type, probe, goal));
+        insert(subject.begin, keeps_type ? "({ auto assay_subject = ("
+                                         : fmt::format("({}){}({}, (", carrier->type, probe, goal));
         visit(subject);
         if (style_ == ProbeStyle::Measuring) bounds.clear();
-        insert(subject.end, keeps_type ? fmt::format("); assay_choose({}, (unsigned long)assay_subject{}); assay_subject; }})", goal, bounds) : ")" + bounds + ")");
+        insert(subject.end,
+               keeps_type
+                   ? fmt::format("); assay_choose({}, (unsigned long)assay_subject{}); assay_subject; }})",
+                                 goal, bounds)
+                   : ")" + bounds + ")");
     }
     visit(node.children.back());
 }
@@ -235,7 +250,8 @@ std::string ProbePlanner::add_site(const Node& node, Site site) {
     site.place = place_of(clang().getRangeStart(clang().getCursorExtent(node.cursor)));
     if (site.kind != SiteKind::Entry && site.kind != SiteKind::Step) site.text = text_of(node);
     sites_.push_back(std::move(site));
-    return (style_ == ProbeStyle::Measuring ? "assay_first_goal + " : "") + std::to_string(sites_.back().first_goal);
+    return (style_ == ProbeStyle::Measuring ? "assay_first_goal + " : "") +
+           std::to_string(sites_.back().first_goal);
 }
 
 std::string ProbePlanner::step_call(const Node& node) {

@@ -11,7 +11,10 @@ namespace {
 
 class DriverWriter {
 public:
-    DriverWriter(const Spec& spec, const DriverInputs& inputs) : spec_(spec), inputs_(inputs), writer_(inputs) { driver_.bodies.emplace_back(); }
+    DriverWriter(const Spec& spec, const DriverInputs& inputs)
+        : spec_(spec), inputs_(inputs), writer_(inputs) {
+        driver_.bodies.emplace_back();
+    }
 
     Result<Driver> write() && {
         for (const Stub& stub : spec_.stubs) {
@@ -28,14 +31,23 @@ public:
         const std::string own_linkage = inputs_.language == Language::Cpp ? "extern \"C\" " : "";
         const std::string linkage = is_standalone ? "static " : own_linkage;
         std::string functions;
-        for (std::size_t test = 0; test < spec_.tests.size(); ++test) functions += function_name(test) + (test % 6 == 5 ? ",\n" : ", ");
+        for (std::size_t test = 0; test < spec_.tests.size(); ++test)
+            functions += function_name(test) + (test % 6 == 5 ? ",\n" : ", ");
         std::string prelude(is_standalone ? "" : runtime::spec_checks_h);
-        if (!is_standalone) prelude += fmt::format("{0}const double assay_spec_delta = {1};\n{2} long assay_call_counts[];\n", linkage, spec_.delta, linkage.empty() ? "extern" : linkage);
+        if (!is_standalone)
+            prelude += fmt::format("{0}const double assay_spec_delta = {1};\n{2} long assay_call_counts[];\n",
+                                   linkage, spec_.delta, linkage.empty() ? "extern" : linkage);
         if (spec_.uses_mfc) prelude += runtime::spec_mfc_h;
-        driver_.text = fill_template(runtime::spec_driver_c_in,
-                                     {{"PRELUDE", prelude}, {"SOURCES", write_sources()}, {"GLOBALS", globals}, {"STUBS", stubs}, {"TESTS", tests},
-                                      {"GUARD", fill_template(runtime::spec_guard_c_in, {{"LINKAGE", linkage}})},
-                                      {"LINKAGE", linkage}, {"FUNCTIONS", functions}});
+        driver_.text =
+            fill_template(runtime::spec_driver_c_in,
+                          {{"PRELUDE", prelude},
+                           {"SOURCES", write_sources()},
+                           {"GLOBALS", globals},
+                           {"STUBS", stubs},
+                           {"TESTS", tests},
+                           {"GUARD", fill_template(runtime::spec_guard_c_in, {{"LINKAGE", linkage}})},
+                           {"LINKAGE", linkage},
+                           {"FUNCTIONS", functions}});
         return std::move(driver_);
     }
 
@@ -82,7 +94,9 @@ private:
             add_counts(spec_.stubs, counts);
             add_counts(test.stubs, counts);
             writer_.allow_counts(std::move(counts));
-            driver_.claims.push_back(TRY(write_test(writer_, test, driver_.claims.size(), preparation, test.refinement ? *refinement++ : fs::path(), inputs_.language)));
+            driver_.claims.push_back(
+                TRY(write_test(writer_, test, driver_.claims.size(), preparation,
+                               test.refinement ? *refinement++ : fs::path(), inputs_.language)));
         }
         return writer_.take();
     }
@@ -103,16 +117,21 @@ private:
     }
 
     std::string write_sources() {
+        writer_.add(fmt::format("extern int {};\n", marker::start_of_sources));
         if (!inputs_.source.empty()) writer_.add("#include \"" + inputs_.source + "\"\n");
         for (const Phrase& header : spec_.headers) {
             const fs::path path = find_written_path(fs::path(header.place.file).parent_path(), header.text);
             std::string name = replace_all(header.text, "\\", "/");
-            if (path_exists(path)) name = inputs_.folder.empty() ? path.native() : portable_path(path, inputs_.folder);
+            if (path_exists(path))
+                name = inputs_.folder.empty() ? path.native() : portable_path(path, inputs_.folder);
             writer_.move_to(header.place);
             writer_.add("#include " + (name.starts_with('<') ? name : '"' + name + '"') + "\n");
         }
-        const auto jumps = [](const Test& test) { return test.expectation && test.expectation->form <= Expectation::Form::Abort; };
-        return fmt::format("{}\nextern int {};\n{}{}", writer_.take(), marker::end_of_sources, writer_.needed_headers(),
+        const auto jumps = [](const Test& test) {
+            return test.expectation && test.expectation->form <= Expectation::Form::Abort;
+        };
+        return fmt::format("{}\nextern int {};\n{}{}", writer_.take(), marker::end_of_sources,
+                           writer_.needed_headers(),
                            std::ranges::any_of(spec_.tests, jumps) ? "#include <setjmp.h>\n" : "");
     }
 

@@ -44,6 +44,7 @@ struct Driver {
 
 /// Words in the text of a driver that later steps look for, after preprocessing.
 namespace marker {
+constexpr std::string_view start_of_sources = "assay_start_of_sources";
 constexpr std::string_view end_of_sources = "assay_end_of_sources";
 constexpr std::string_view end_of_globals = "assay_end_of_globals";
 constexpr std::string_view stub_head = "assay_stub_head";  ///< Followed by the index of the body.

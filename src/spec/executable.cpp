@@ -27,8 +27,11 @@ Result<> add_stubs(const Driver& driver, std::vector<Part>& parts) {
     }
     std::string key = own_identity() + driver.text;
     for (const StubbedFunction& function : driver.functions) key += function.target.text + "\n";
-    for (const StubBody& body : driver.bodies) key += body.stub != nullptr ? body.stub->target.text + "\n" : "";
-    for (const Part& part : parts) key = digest({key, part.text, join(part.flags.language, "\n"), part.compiler->identity(), part.is_source ? "source" : "link"});
+    for (const StubBody& body : driver.bodies)
+        key += body.stub != nullptr ? body.stub->target.text + "\n" : "";
+    for (const Part& part : parts)
+        key = digest({key, part.text, join(part.flags.language, "\n"), part.compiler->identity(),
+                      part.is_source ? "source" : "link"});
     const auto produce = [&](const fs::path& draft) -> Result<> {
         std::vector<Part> rewritten = parts;
         apply_stubs(driver, TRY(plan_stubs(driver, parts)), rewritten);
@@ -39,7 +42,8 @@ Result<> add_stubs(const Driver& driver, std::vector<Part>& parts) {
     const fs::path stored = TRY(cached_file(key + ".stubbed", produce));
     std::optional<Strings> texts = unpack<Strings>(TRY(read_file(stored)));
     if (!texts) return fail("the build cache is damaged; delete the folder .assay", {stored});
-    for (std::size_t index = 0; index < parts.size(); ++index) parts[index].text = std::move(texts->at(index));
+    for (std::size_t index = 0; index < parts.size(); ++index)
+        parts[index].text = std::move(texts->at(index));
     return {};
 }
 
@@ -47,11 +51,15 @@ Result<> add_counters(std::vector<Part>& parts, Unit& unit) {
     for (Part& part : parts) {
         if (!part.is_source) continue;
         std::vector<Stretch> refinements;
-        for (std::size_t at = part.text.find(marker::refinement); at != std::string::npos; at = part.text.find(marker::refinement, at + 1)) {
-            refinements.emplace_back(at + marker::refinement.size() + 2, part.text.find(marker::end_of_refinement, at));
+        for (std::size_t at = part.text.find(marker::refinement); at != std::string::npos;
+             at = part.text.find(marker::refinement, at + 1)) {
+            refinements.emplace_back(at + marker::refinement.size() + 2,
+                                     part.text.find(marker::end_of_refinement, at));
         }
+        const Stretch sources(&part == &parts.front() ? part.offset_of(marker::start_of_sources) : 0,
+                              part.offset_of(marker::end_of_sources));
         const auto parse = TRY(parse_part(part));
-        part.text = rewrite(part.text, plan_counting(*parse, part.text, part.offset_of(marker::end_of_sources), refinements, unit));
+        part.text = rewrite(part.text, plan_counting(*parse, part.text, sources, refinements, unit));
     }
     return {};
 }
@@ -74,7 +82,9 @@ Result<Executable> build_executable(const Spec& spec, const Assembly& assembly, 
     }
     if (build == SpecBuild::Counting) TRY(add_counters(parts, executable.unit));
     std::vector<Result<fs::path>> compiled(parts.size());
-    in_parallel(parts.size(), available_cores(), [&](std::size_t index) { compiled[index] = compile(parts[index], index == 0 ? spec.path : parts[index].path, build); });
+    in_parallel(parts.size(), available_cores(), [&](std::size_t index) {
+        compiled[index] = compile(parts[index], index == 0 ? spec.path : parts[index].path, build);
+    });
     Strings objects;
     for (const Result<fs::path>& object : compiled) objects.push_back(TRY(object));
     executable.path = TRY(link_spec(spec, assembly, parts, objects));

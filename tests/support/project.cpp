@@ -21,9 +21,10 @@ void Project::TearDown() {
 }
 
 Ran Project::shell(const std::string& command) const {
-    const std::string script = "exec 2>&1 </dev/null; export PATH='" ASSAY_BINARY_FOLDER
-                               "':\"$PATH\" CC=${CC:-gcc}; cd '" +
-                               folder_.string() + "' || exit 99\n" + command;
+    const std::string script =
+        "exec 2>&1 </dev/null; export PATH='" ASSAY_BINARY_FOLDER
+        "':\"$PATH\" CC=${CC:-gcc}; export CXX=$(echo $CC | sed 's/gcc/g++/; s/clang/clang++/'); cd '" +
+        folder_.string() + "' || exit 99\n" + command;
     FILE* pipe = popen(script.c_str(), "r");
     if (pipe == nullptr) throw std::runtime_error("cannot start a shell");
     Ran ran;
