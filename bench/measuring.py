@@ -33,15 +33,17 @@ def run(command: Command, folder: Path, statuses: Sequence[int] = (0,)) -> Run:
     return Run(done.stdout, time.perf_counter() - start, children_cpu() - cpu)
 
 
-def resident_megabytes(process: int) -> float:
+def resident_megabytes(process: int, parent: str = "") -> float:
     """Of a process and all below it. Pages that they share count for each."""
     try:
-        pages = int(Path(f"/proc/{process}/statm").read_text().split()[1])
+        sizes = Path(f"/proc/{process}/statm").read_text()
         lists = Path(f"/proc/{process}/task").glob("*/children")
         children = [int(child) for path in lists for child in path.read_text().split()]
     except OSError:
         return 0
-    return pages * resource.getpagesize() / 1e6 + sum(map(resident_megabytes, children))
+    # Between vfork and exec a child has no memory of its own, and shows its parent's.
+    pages = 0 if sizes.split()[0] == parent else int(sizes.split()[1])
+    return pages * resource.getpagesize() / 1e6 + sum(resident_megabytes(one, sizes.split()[0]) for one in children)
 
 
 def peak_megabytes(command: Command, folder: Path) -> float:

@@ -111,9 +111,10 @@ TEST_F(Spec, StreamsTheShellAndEndings) {
              "ONASSIGN { test ! -e in }", "ONEXECUTE { false\n true }",
              R"(DECLARE n AS "int n = 1;" DO "n = 2; exit(3);" EXPECT EXIT {3} CHECK "n" IS {2})",
              R"(DO "exit(3);" EXPECT EXIT {4})", R"(DO "abort();" EXPECT ABORT)",
-             R"(DO "abort();" EXPECT EXIT)", "DO {} EXPECT ABORT", R"(DO "abort();")",
-             R"(DO "for (;;) printf(\"%9999d\", 1);")"}),
-        "ppfppfpfpffcf");
+             R"(DO "abort();" EXPECT EXIT)", "DO {} EXPECT ABORT",
+             R"(DO { puts("x"); fclose(stdout); } IO STDOUT "x\n")", R"(DO { puts("y"); } IO STDOUT "y\n")",
+             R"(DO "abort();")", R"(DO "for (;;) printf(\"%9999d\", 1);")"}),
+        "ppfppfpfpffppcf");
 }
 
 TEST_F(Spec, ResultsLogAndCoverageGoToTheirOwnFiles) {
@@ -127,6 +128,8 @@ int go(Way way) {
     switch (way) { case Way::up: return 1; default: return 2; }
 })");
     write("x.tst", R"x(SOURCE "x.cpp" TEST up: CHECK "go(Way::up)" IS {1} END)x");
+    expect(2, "assay run x.tst --log x.tst");
+    expect(2, "assay run x.tst --json x.cpp");
     expect(0, "assay run x.tst --json results --log log --coverage coverage");
     EXPECT_EQ(json::parse(read("results"))["tests"], R"([{"id": "x.tst::up", "verdict": "passed"}])"_json);
     EXPECT_EQ(read("log"), "=== x.tst::up: passed\ngoing\n");

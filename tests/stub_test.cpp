@@ -94,6 +94,28 @@ TEST LIKE real: STUB local { throw 1; } DO "use(base);" EXPECT THROW {int} CHECK
     expect_all_pass("x.tst");
 }
 
+TEST_F(Stubs, HoldWhereTheCallIsHiddenOrTheDeclarationPromises) {
+    write("a.cpp", R"(#include <cstdlib>
+struct V { int a; };
+bool operator==(V, V);
+int ext(int); int ext(double);
+template <class T> int generic(T x) { return ext(x); }
+[[noreturn]] void fatal();
+__attribute__((noreturn, cold)) void fatal() { std::exit(1); }
+__attribute__((const)) int pure(int x) { return x; }
+int all(int x) { if (x < 0) fatal(); return (V{1} == V{2}) + generic(1) + pure(0) + pure(0) + std::rand(); }
+int main() { all(1); })");
+    write("b.cpp", "int ext(int) { return 1; }\n");
+    write("x.tst", R"x(SOURCE "a.cpp" LINK "b.cpp"
+STUB operator== { return true; } STUB "int ext(int x)" { return 9; } STUB fatal {} STUB pure STUB std::rand { return 100; }
+TEST: CHECK "all(-1)" IS {110} CHECK "CALLS(pure)" IS {2} CHECK "main()" IS {0} END)x");
+    replace("x.tst", "STUB operator==", R"(STUB "operator==")");
+    expect_all_pass("x.tst");
+    expect(0, "assay run x.tst --coverage coverage && ! grep assay_ coverage");
+    replace("x.tst", "return 9;", "");
+    expect(3, "assay run x.tst");
+}
+
 TEST_F(Stubs, OneThatCannotBeAppliedIsAnError) {
     write("a.cpp", R"(#include <cstdlib>
 #define MACRO(x) x

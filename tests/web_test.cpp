@@ -62,6 +62,19 @@ case 'b': n = 2; break;
     EXPECT_THAT(expect(1, "assay run x.w --row 8"), HasSubstr("EXECUTE breaks; expected: falls through"));
 }
 
+TEST_F(Web, StubsCatchTheCallsOfARefinement) {
+    write("x.w", R"x(@ \begintest
+TEST: STUB malloc { return 0; } ASSIGN "char *p;" EXECUTE REFINEMENT EXPECT RETURN {-1} CHECK "CALLS(malloc)" IS {1} END
+\endtest
+@<Allocate@>=
+if (!(p = malloc(9))) return -1;
+@ @c
+#include <stdlib.h>
+int f(void) { char *p; @<Allocate@>; return 0; }
+)x");
+    expect(0, "assay run x.w && assay run x.w -- -O2");
+}
+
 TEST_F(Web, IncludesChangesAndOutputFiles) {
     write("p/x.w",
           "@ Main.\n@c\n#include \"x.h\"\nstatic int f(void) { @<Answer@> }\n@i part.w\n@ @(x.h@>=\n#define "

@@ -1,4 +1,5 @@
-// Compares the two sides of a check. It is compiled as C for `assay run`, and as C or C++ in a standalone driver.
+// Compares the two sides of a check. It is compiled as C for `assay run`, and as C or C++ in a standalone
+// driver.
 #include <stdarg.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -6,9 +7,10 @@
 
 #include "checks.h"
 
-// Defined by the program around this file. A value is a letter and then its digits or bytes: n for a whole number,
-// r or l for a real or a long double, t for text, and p for what cannot be written down.
-static void assay_report(char event, int check, const char* seen, size_t seen_size, const char* expected, size_t expected_size);
+// Defined by the program around this file. A value is a letter and then its digits or bytes: n for a whole
+// number, r or l for a real or a long double, t for text, and p for what cannot be written down.
+static void assay_report(char event, int check, const char* seen, size_t seen_size, const char* expected,
+                         size_t expected_size);
 static double assay_delta(void);
 
 struct assay_value {
@@ -28,7 +30,9 @@ static int assay_side_count;
 static int assay_checks_made;
 static void* assay_landing;
 
-static int assay_is_real(const struct assay_value* value) { return value->kind >= assay_float && value->kind <= assay_long_double; }
+static int assay_is_real(const struct assay_value* value) {
+    return value->kind >= assay_float && value->kind <= assay_long_double;
+}
 
 static void assay_take(int kind, va_list* list) {
     struct assay_value* value = &assay_sides[assay_side_count++ % 2];
@@ -57,7 +61,9 @@ void assay_put(int kind, ...) {
     va_end(list);
 }
 
-static size_t assay_length(const struct assay_value* value) { return value->kind == assay_sized_text ? (size_t)value->size : strlen(value->text); }
+static size_t assay_length(const struct assay_value* value) {
+    return value->kind == assay_sized_text ? (size_t)value->size : strlen(value->text);
+}
 
 static long double assay_rounded(int kind, long double real) {
     if (kind == assay_float) return (float)real;
@@ -67,24 +73,31 @@ static long double assay_rounded(int kind, long double real) {
 static int assay_reals_match(const struct assay_value* left, long double right, int comparison) {
     const long double distance = left->real > right ? left->real - right : right - left->real;
     if (left->real != left->real || right != right) return left->real != left->real && right != right;
-    if (left->real == assay_rounded(left->kind, right) && (comparison == assay_exactly || distance - distance == 0)) return 1;
+    if (left->real == assay_rounded(left->kind, right) &&
+        (comparison == assay_exactly || distance - distance == 0))
+        return 1;
     // The distance of two decimal numbers is rarely exact in binary, and the bound is to include it.
     return left->real == right || (comparison != assay_exactly && distance <= assay_delta() * (1 + 1e-9));
 }
 
 static int assay_are_texts(const struct assay_value* left, const struct assay_value* right) {
-    return left->kind >= assay_bytes && right->kind >= assay_bytes && (left->kind >= assay_text || right->kind >= assay_text);
+    return left->kind >= assay_bytes && right->kind >= assay_bytes &&
+           (left->kind >= assay_text || right->kind >= assay_text);
 }
 
 static int assay_match(const struct assay_value* left, const struct assay_value* right, int comparison) {
     const int has_size = left->kind == assay_sized_text || right->kind == assay_sized_text;
     if (left->kind == assay_unknown || right->kind == assay_unknown) return 0;
-    if (assay_are_texts(left, right) && left->text && right->text && (has_size || left->text != right->text)) {
-        return assay_length(left) == assay_length(right) && memcmp(left->text, right->text, assay_length(left)) == 0;
+    if (assay_are_texts(left, right) && left->text && right->text &&
+        (has_size || left->text != right->text)) {
+        return assay_length(left) == assay_length(right) &&
+               memcmp(left->text, right->text, assay_length(left)) == 0;
     }
     if (has_size) return 0;
-    if (!assay_is_real(left) && !assay_is_real(right)) return left->is_negative == right->is_negative && left->magnitude == right->magnitude;
-    return left->kind < assay_pointer && right->kind < assay_pointer && assay_reals_match(left, right->real, comparison);
+    if (!assay_is_real(left) && !assay_is_real(right))
+        return left->is_negative == right->is_negative && left->magnitude == right->magnitude;
+    return left->kind < assay_pointer && right->kind < assay_pointer &&
+           assay_reals_match(left, right->real, comparison);
 }
 
 // The caller frees it.
@@ -108,7 +121,8 @@ static char* assay_show(const struct assay_value* value, int as_text, size_t* si
         snprintf(shown, room, "n%s%llu", value->is_negative ? "-" : "", value->magnitude);
     } else {
         do {
-            snprintf(shown, room, "%c%.*Lg", value->kind == assay_long_double ? 'l' : 'r', digits < 6 ? 6 : digits, value->real);
+            snprintf(shown, room, "%c%.*Lg", value->kind == assay_long_double ? 'l' : 'r',
+                     digits < 6 ? 6 : digits, value->real);
         } while (digits++ < most_digits && assay_rounded(value->kind, strtold(shown + 1, 0)) != value->real);
     }
     *size = strlen(shown);
@@ -125,7 +139,8 @@ void assay_judge(int check, int comparison) {
     if (comparison != assay_to_be_learned && assay_match(left, right, comparison)) return;
     shown[0] = assay_show(left, left->kind >= assay_text || assay_are_texts(left, right), &sizes[0]);
     shown[1] = assay_show(right, right->kind >= assay_text, &sizes[1]);
-    assay_report(comparison == assay_to_be_learned ? 'V' : 'C', check, shown[0], sizes[0], shown[1], sizes[1]);
+    assay_report(comparison == assay_to_be_learned ? 'V' : 'C', check, shown[0], sizes[0], shown[1],
+                 sizes[1]);
     free(shown[0]);
     free(shown[1]);
 }
@@ -147,10 +162,13 @@ void assay_truth(int check, int holds) {
 void assay_expect_ending(int check, const char* expected) {
     ++assay_checks_made;
     assay_landing = 0;
-    if (strcmp(assay_ending, expected) != 0) assay_report('X', check, assay_ending, strlen(assay_ending), expected, strlen(expected));
+    if (strcmp(assay_ending, expected) != 0)
+        assay_report('X', check, assay_ending, strlen(assay_ending), expected, strlen(expected));
 }
 
-void assay_uncaught(const char* what) { assay_report('F', 0, what, strlen(what), "", 0); }
+void assay_uncaught(const char* what) {
+    assay_report('F', 0, what, strlen(what), "", 0);
+}
 
 static void assay_begin_test(void) {
     assay_checks_made = assay_side_count = 0;

@@ -26,7 +26,9 @@ public:
     char GetAt(int index) const { return text_[(size_t)index]; }
     int Compare(const char* other) const { return text_.compare(other); }
     int Find(const char* part) const { return (int)text_.find(part); }
-    CString Mid(int first, int count = -1) const { return first < GetLength() ? text_.substr((size_t)first, (size_t)count).c_str() : ""; }
+    CString Mid(int first, int count = -1) const {
+        return first < GetLength() ? text_.substr((size_t)first, (size_t)count).c_str() : "";
+    }
     CString Left(int count) const { return Mid(0, count); }
     CString Right(int count) const { return Mid(count < GetLength() ? GetLength() - count : 0); }
     CString& operator+=(const char* more) { return text_ += more, *this; }

@@ -1,4 +1,5 @@
-// Streams, shell actions, the scratch folder, and catching exit and abort. It follows comparing.c, and needs POSIX.
+// Streams, shell actions, the scratch folder, and catching exit and abort. It follows comparing.c, and needs
+// POSIX.
 #include <dirent.h>
 #include <ftw.h>
 #include <setjmp.h>
@@ -7,6 +8,8 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
+// Where what a test prints can be read, even if it closes or redirects its streams.
+static int assay_watched[3];
 static int assay_saved_input = -1;
 static const char* assay_scratch_path;
 static DIR* assay_scratch;
@@ -33,7 +36,8 @@ static void assay_switch_input(int file) {
 
 void assay_give_input(const char* bytes, long size) {
     FILE* file = tmpfile();
-    if (!file || fwrite(bytes, 1, (size_t)size, file) != (size_t)size || fseek(file, 0, SEEK_SET) != 0) abort();
+    if (!file || fwrite(bytes, 1, (size_t)size, file) != (size_t)size || fseek(file, 0, SEEK_SET) != 0)
+        abort();
     lseek(fileno(file), 0, SEEK_SET);
     assay_saved_input = dup(STDIN_FILENO);
     assay_switch_input(fileno(file));
@@ -44,7 +48,7 @@ void assay_expect_output(int check, int stream, const char* bytes, long size) {
     size_t seen_size = 0;
     char* seen = 0;
     fflush(0);
-    seen = assay_read_file(stream, &seen_size);
+    seen = assay_read_file(assay_watched[stream], &seen_size);
     assay_put(assay_sized_text, seen + 1, (long)seen_size - 1);
     assay_put(assay_sized_text, bytes, size);
     assay_judge(check, assay_exactly);
@@ -119,7 +123,15 @@ static void assay_enter_scratch(void) {
     if (entries > 2) nftw(assay_scratch_path, assay_remove_entry, 16, FTW_DEPTH | FTW_PHYS | FTW_MOUNT);
 }
 
+static void assay_reopen_closed_streams(void) {
+    if (fileno(stdin) < 0 && !freopen("/dev/null", "r", stdin)) abort();
+    if (fileno(stdout) < 0 && !freopen("/dev/null", "w", stdout)) abort();
+    if (fileno(stderr) < 0 && (!freopen("/dev/null", "w", stderr) || setvbuf(stderr, 0, _IONBF, 0) != 0))
+        abort();
+}
+
 static void assay_restore_surroundings(void) {
+    assay_reopen_closed_streams();
     assay_landing = 0;
     if (assay_is_catching_abort) sigaction(SIGABRT, &assay_old_abort, 0);
     assay_is_catching_abort = 0;

@@ -1,19 +1,26 @@
-// The main program of a spec under `assay run`. It speaks to the supervisor as src/run/supervisor.h describes, in the
-// records of src/spec/records.h.
+// The main program of a spec under `assay run`. It speaks to the supervisor as src/run/supervisor.h
+// describes, in the records of src/spec/records.h.
 //
-// Arguments: TESTFLAGS, the scratch folder, and s for a sequence, i to isolate each test or d under a debugger.
+// Arguments: TESTFLAGS, the scratch folder, and s for a sequence, i to isolate each test or d under a
+// debugger.
 #define _GNU_SOURCE
-#include "comparing.c"
-#include "surroundings.c"
-
 #include <fcntl.h>
 #include <sys/mman.h>
 #include <sys/prctl.h>
 
+#include "comparing.c"
+#include "surroundings.c"
+
 #define ASSAY_LINKAGE
 #include "hooks.h"
 
-enum { request_file = 3, message_file = 4, longest_part = 1 << 20, most_goals = 1 << 22, message_room = 16 << 20 };
+enum {
+    request_file = 3,
+    message_file = 4,
+    longest_part = 1 << 20,
+    most_goals = 1 << 22,
+    message_room = 16 << 20
+};
 
 // Defined by the driver. A stub's choice is the index of its body, and the first body is none.
 extern const assay_function assay_tests[];
@@ -41,7 +48,9 @@ static unsigned char* goals_hit;
 static unsigned goal_bound;
 static __thread int bypassed_stub = -1;
 
-static double assay_delta(void) { return assay_spec_delta; }
+static double assay_delta(void) {
+    return assay_spec_delta;
+}
 
 static void append(const void* bytes, size_t size) {
     memcpy(message->bytes + message->size, bytes, size);
@@ -54,7 +63,8 @@ static void append_part(const char* bytes, size_t size, size_t limit) {
     append(bytes, kept);
 }
 
-static void assay_report(char event, int check, const char* seen, size_t seen_size, const char* expected, size_t expected_size) {
+static void assay_report(char event, int check, const char* seen, size_t seen_size, const char* expected,
+                         size_t expected_size) {
     const size_t limit = message->size < message_room / 2 ? longest_part : 64;
     if (message->size > message_room - 4096) abort();
     // A value that is cut must not be learned.
@@ -64,7 +74,9 @@ static void assay_report(char event, int check, const char* seen, size_t seen_si
     append_part(expected, expected_size, limit);
 }
 
-void assay_watch_output(int stream) { (void)stream; }
+void assay_watch_output(int stream) {
+    (void)stream;
+}
 
 assay_function assay_enter(int stub, assay_function real) {
     if (real) assay_reals[stub] = real;
@@ -96,13 +108,16 @@ void assay_missing(const char* name) {
 }
 
 int assay_step(unsigned goal) {
-    if (!goals_hit) goals_hit = mmap(0, most_goals, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
+    if (!goals_hit)
+        goals_hit = mmap(0, most_goals, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
     goals_hit[goal] = 1;
     if (goal >= goal_bound) goal_bound = goal + 1;
     return 1;
 }
 
-int assay_test(unsigned goal, unsigned long value) { return assay_step(goal + (value != 0)) && value != 0; }
+int assay_test(unsigned goal, unsigned long value) {
+    return assay_step(goal + (value != 0)) && value != 0;
+}
 
 unsigned long assay_choose(unsigned goal, unsigned long value, int cases, ...) {
     va_list bounds;
@@ -117,7 +132,9 @@ unsigned long assay_choose(unsigned goal, unsigned long value, int cases, ...) {
 }
 
 // A debugger stops here to set its breakpoint in the test.
-__attribute__((noinline)) void assay_before_call(void) { __asm__ volatile(""); }
+__attribute__((noinline)) void assay_before_call(void) {
+    __asm__ volatile("");
+}
 
 static void run_test(int test) {
     const pid_t runner = getpid();
@@ -173,18 +190,20 @@ __attribute__((constructor(101))) static void prepare(int count, char** argument
     if (count != 4) _exit(EXIT_FAILURE);
     TESTFLAGS = (int)strtol(arguments[1], 0, 10);
     assay_scratch_path = arguments[2];
-    message = mmap(0, message_room, PROT_READ | PROT_WRITE, MAP_SHARED | MAP_ANONYMOUS | MAP_NORESERVE, -1, 0);
+    message =
+        mmap(0, message_room, PROT_READ | PROT_WRITE, MAP_SHARED | MAP_ANONYMOUS | MAP_NORESERVE, -1, 0);
     prctl(PR_SET_PDEATHSIG, SIGKILL);
     assay_enter_scratch();
 }
 
-int main(int count, char** arguments) {
+// The linker starts this in place of any main that the source has.
+int __wrap_main(int count, char** arguments) {
     const char mode = *arguments[count - 1];
     const int messages = fcntl(message_file, F_DUPFD_CLOEXEC, 200);
-    const int streams[] = {fcntl(STDOUT_FILENO, F_DUPFD_CLOEXEC, 200), fcntl(STDERR_FILENO, F_DUPFD_CLOEXEC, 200)};
     size_t size = 0;
     static char* request;
     request = assay_read_file(request_file, &size);
+    for (int stream = 1; stream <= 2; ++stream) assay_watched[stream] = fcntl(stream, F_DUPFD_CLOEXEC, 200);
     close(request_file);
     close(message_file);
     fflush(0);
@@ -197,7 +216,7 @@ int main(int count, char** arguments) {
         mode == 'i' ? run_isolated(test) : run_test(test);
         for (int stream = 1; stream <= 2 && mode != 'd'; ++stream) {
             // The test may have closed or redirected it.
-            if (mode == 's') dup2(streams[stream - 1], stream);
+            if (mode == 's') dup2(assay_watched[stream], stream);
             collect(stream);
         }
         send(messages);

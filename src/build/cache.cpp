@@ -32,7 +32,8 @@ Result<fs::path> cached_file(const std::string& name,
     return renewed_file(name, produce);
 }
 
-Result<fs::path> renewed_file(const std::string& name, const std::function<Result<>(const fs::path&)>& produce) {
+Result<fs::path> renewed_file(const std::string& name,
+                              const std::function<Result<>(const fs::path&)>& produce) {
     const fs::path path = TRY(state_folder()) / "cache" / name;
     const fs::path draft = temporary_beside(path);
     const Result<> produced = produce(draft);

@@ -16,7 +16,8 @@ Result<fs::path> cached_file(const std::string& name,
                              const std::function<Result<>(const fs::path&)>& produce);
 
 /// Produces the file even if the cache has one.
-Result<fs::path> renewed_file(const std::string& name, const std::function<Result<>(const fs::path&)>& produce);
+Result<fs::path> renewed_file(const std::string& name,
+                              const std::function<Result<>(const fs::path&)>& produce);
 
 /// For the names of what Assay itself works out: another build of it may do so differently.
 std::string own_identity();

@@ -16,15 +16,19 @@ std::unexpected<Diagnostic> build_failure(std::string message, std::string detai
         Diagnostic{.message = std::move(message), .detail = std::move(detail), .cause = Cause::Build});
 }
 
-const char* name_of(Language language) { return language == Language::C ? "c" : "c++"; }
+const char* name_of(Language language) {
+    return language == Language::C ? "c" : "c++";
+}
 
-Strings front_end_arguments(Language language, const fs::path& source, const Flags& flags, Strings arguments) {
+Strings front_end_arguments(Language language, const fs::path& source, const Flags& flags,
+                            Strings arguments) {
     for (const Strings* part : {&flags.language, &flags.tuning, &flags.preprocessing})
         append(arguments, *part);
     // Fortified headers rename calls. The prefix map keeps the checkout's place out of __FILE__.
     append(arguments, {"-D__DATE__=" + c_literal(fixed_date), "-D__TIME__=" + c_literal(fixed_time)});
-    append(arguments, {"-w", "-fPIC", "-U_FORTIFY_SOURCE",
-                       "-fmacro-prefix-map=" + source.parent_path().string() + "/=", "-x", name_of(language), source});
+    append(arguments,
+           {"-w", "-fPIC", "-U_FORTIFY_SOURCE",
+            "-fmacro-prefix-map=" + source.parent_path().string() + "/=", "-x", name_of(language), source});
     return arguments;
 }
 
@@ -61,9 +65,9 @@ Result<Compiler> Compiler::identify(Language language) {
     compiler.command_ = shell_words(chosen != nullptr && !trimmed(chosen).empty() ? chosen : usual);
     const auto macros = compiler.invoke({"-dM", "-E", "-x", name_of(language), "/dev/null"});
     if (!macros || !macros->status.is_clean()) {
-        return build_failure(
-            "the compiler \"" + join(compiler.command_, " ") + "\" does not run; install it or set " + variable,
-            macros ? macros->errors : macros.error().message);
+        return build_failure("the compiler \"" + join(compiler.command_, " ") +
+                                 "\" does not run; install it or set " + variable,
+                             macros ? macros->errors : macros.error().message);
     }
     compiler.is_clang_ = macros->output.contains("#define __clang__ ");
     const std::string_view version = compiler.is_clang_ ? "#define __clang_major__ " : "#define __GNUC__ ";
@@ -88,11 +92,15 @@ Result<std::string> Compiler::run(const Strings& arguments, const std::string& f
     return std::move(finished.output);
 }
 
-Result<std::string> Compiler::preprocess(const fs::path& source, const Flags& flags, const fs::path& name) const {
-    return run(front_end_arguments(language_, source, flags, {"-E"}), shown_path(name.empty() ? source : name) + " does not compile");
+Result<std::string> Compiler::preprocess(const fs::path& source, const Flags& flags,
+                                         const fs::path& name) const {
+    return run(front_end_arguments(language_, source, flags, {"-E"}),
+               shown_path(name.empty() ? source : name) + " does not compile");
 }
 
-Result<fs::path> Compiler::compile_cached(const std::string& text, const Strings& arguments, std::string_view extension, const std::string& failure, std::string_view salt) const {
+Result<fs::path> Compiler::compile_cached(const std::string& text, const Strings& arguments,
+                                          std::string_view extension, const std::string& failure,
+                                          std::string_view salt) const {
     const auto produce = [&](const fs::path& output) -> Result<> {
         const fs::path input = output.string() + (language_ == Language::C ? ".i" : ".ii");
         TRY(replace_file(input, text, Durability::Disposable));
@@ -108,7 +116,8 @@ Result<fs::path> Compiler::compile_cached(const std::string& text, const Strings
 }
 
 Result<> Compiler::check(const fs::path& source, const Flags& flags) const {
-    TRY(run(front_end_arguments(language_, source, flags, {"-fsyntax-only"}), shown_path(source) + " does not compile"));
+    TRY(run(front_end_arguments(language_, source, flags, {"-fsyntax-only"}),
+            shown_path(source) + " does not compile"));
     return {};
 }
 

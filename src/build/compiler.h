@@ -29,9 +29,13 @@ public:
     Result<std::string> run(const Strings& arguments, const std::string& failure) const;
 
     /// A message calls the file `name`, if that is given.
-    Result<std::string> preprocess(const fs::path& source, const Flags& flags, const fs::path& name = {}) const;
-    /// Compiles preprocessed text, with whatever `arguments` say is to be done with it, unless the cache has that.
-    Result<fs::path> compile_cached(const std::string& text, const Strings& arguments, std::string_view extension, const std::string& failure, std::string_view salt = {}) const;
+    Result<std::string> preprocess(const fs::path& source, const Flags& flags,
+                                   const fs::path& name = {}) const;
+    /// Compiles preprocessed text, with whatever `arguments` say is to be done with it, unless the cache has
+    /// that.
+    Result<fs::path> compile_cached(const std::string& text, const Strings& arguments,
+                                    std::string_view extension, const std::string& failure,
+                                    std::string_view salt = {}) const;
     /// Compiles the original file, so that a message quotes the user's own lines and macros.
     Result<> check(const fs::path& source, const Flags& flags) const;
 

@@ -83,13 +83,15 @@ Strings with_run_paths(const Strings& linking) {
     for (std::size_t index = 0; index < linking.size(); ++index) {
         if (!linking[index].starts_with("-L")) continue;
         const bool is_joined = linking[index].size() > 2 || index + 1 == linking.size();
-        append(flags, {"-Xlinker", "-rpath", "-Xlinker", is_joined ? linking[index].substr(2) : linking[index + 1]});
+        append(flags,
+               {"-Xlinker", "-rpath", "-Xlinker", is_joined ? linking[index].substr(2) : linking[index + 1]});
     }
     return flags;
 }
 
 bool are_system_libraries(const Strings& linking) {
-    return std::ranges::all_of(linking, [](const std::string& flag) { return is_among(flag, "-lm -lc -ldl -lrt -lpthread"); });
+    return std::ranges::all_of(
+        linking, [](const std::string& flag) { return is_among(flag, "-lm -lc -ldl -lrt -lpthread"); });
 }
 
 std::string portable_path(const fs::path& path, const fs::path& base) {

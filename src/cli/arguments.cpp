@@ -43,9 +43,12 @@ public:
         add_run();
         add_learn_and_review();
         add_command("testman", "Write the standalone driver that a spec's CREATE names", testman_command)
-            .add_option("SPEC", arguments_.selection.paths, "A .tst file")->required()->type_name("");
+            .add_option("SPEC", arguments_.selection.paths, "A .tst file")
+            ->required()
+            ->type_name("");
         add_command("macros", "Write assaymac.tex, which typesets the tests in a web", macros_command)
-            .add_option("-o,--output", arguments_.output_folder, "The folder to write it to (default: .)")->type_name("DIR");
+            .add_option("-o,--output", arguments_.output_folder, "The folder to write it to (default: .)")
+            ->type_name("DIR");
         add_selection(add_command("list", "Name the tests", list_command));
         CLI::App& exporting = add_selection(
             add_command("export", "Write standalone test programs, one for each source", export_command));
@@ -91,7 +94,9 @@ private:
 
     CLI::App& add_selection(CLI::App& command) {
         Selection& selection = arguments_.selection;
-        command.add_option("PATH", selection.paths, "Folders, tables, specs, webs, sources or test ids (default: tests)")
+        command
+            .add_option("PATH", selection.paths,
+                        "Folders, tables, specs, webs, sources or test ids (default: tests)")
             ->type_name("");
         command.add_option("-k", selection.patterns, "Only the tests whose id contains this")
             ->type_name("PATTERN")
@@ -114,7 +119,10 @@ private:
 
     void add_spec_options(CLI::App& command) {
         command.add_flag("--isolate", arguments_.specs.isolates, "Give each test of a spec a fresh process");
-        command.add_option("--testflags", arguments_.specs.test_flags, "The value of TESTFLAGS in specs (default: 0)")->type_name("N");
+        command
+            .add_option("--testflags", arguments_.specs.test_flags,
+                        "The value of TESTFLAGS in specs (default: 0)")
+            ->type_name("N");
     }
 
     void add_discover() {
@@ -163,7 +171,10 @@ private:
             .add_option("--coverage", arguments_.coverage_file,
                         "Append the branches that each test takes to this file")
             ->type_name("FILE");
-        command.add_option("--log", arguments_.log_file, "Write each verdict, and what specs printed, to this file")->type_name("FILE");
+        command
+            .add_option("--log", arguments_.log_file,
+                        "Write each verdict, and what specs printed, to this file")
+            ->type_name("FILE");
         command.add_flag("--debug", arguments_.debugs, "Run one test under gdb");
         add_spec_options(command);
     }

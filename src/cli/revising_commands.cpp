@@ -93,7 +93,10 @@ private:
         failing_ += fillings.failures.size();
         filled_files_.merge(TRY(filled_files(fillings.found, group.spec().web.has_value())));
         for (const auto& [check, test, value] : fillings.found) {
-            print_entry("LEARN", {.title = group.describe(test).title, .place = {check->expected.place.file, check->expected.place.line}}, {check->expression.text + " is " + value});
+            print_entry("LEARN",
+                        {.title = group.describe(test).title,
+                         .place = {check->expected.place.file, check->expected.place.line}},
+                        {check->expression.text + " is " + value});
         }
         accepted_ += fillings.found.size();
         return {};

@@ -11,10 +11,24 @@
 namespace assay {
 namespace {
 
+/// A slip of the hand such as `--log x.tst` must not cost the user that file.
+Result<> check_outputs(const Arguments& arguments) {
+    for (const std::string& path : {arguments.json_file, arguments.log_file}) {
+        const std::string name = lower_case(path);
+        const bool is_input =
+            name.ends_with(".rows.json") ||
+            is_among(fs::path(name).extension().native(), ".tst .w .ch .c .h .cpp .cc .cxx .hpp .toml");
+        if (is_input && path_exists(path))
+            return fail("this is a test or a source, and a report will not replace it", {path});
+    }
+    return arguments.coverage_file.empty() ? Result<>{} : check_coverage_file(arguments.coverage_file);
+}
+
 ExitStatus debug(const SelectedTests& tests) {
     if (tests.size() != 1)
-        return give_up({fmt::format(
-            "--debug takes one test, and {} are selected; give its id, or a file and --row N", tests.size())});
+        return give_up(
+            {fmt::format("--debug takes one test, and {} are selected; give its id, or a file and --row N",
+                         tests.size())});
     const Result<Status> status = tests.groups().front()->debug(0);
     if (!status) return give_up(status.error());
     return status->is_clean() ? ExitStatus::Success : ExitStatus::TestFailed;
@@ -24,9 +38,7 @@ ExitStatus debug(const SelectedTests& tests) {
 
 ExitStatus run_command(const Arguments& arguments) {
     const bool wants_coverage = !arguments.coverage_file.empty();
-    if (const Result<> usable = wants_coverage ? check_coverage_file(arguments.coverage_file) : Result<>{};
-        !usable)
-        return give_up(usable.error());
+    if (const Result<> usable = check_outputs(arguments); !usable) return give_up(usable.error());
     Conclusion conclusion;
     const SelectedTests tests(arguments, conclusion);
     if (arguments.debugs)
@@ -61,9 +73,11 @@ ExitStatus run_command(const Arguments& arguments) {
             conclusion.add(added.error());
     }
     if (!arguments.log_file.empty()) {
-        if (const Result<> written = write_output(arguments.log_file, log); !written) conclusion.add(written.error());
+        if (const Result<> written = write_output(arguments.log_file, log); !written)
+            conclusion.add(written.error());
     }
-    if (wants_json) { if (const Result<> written = write_output(arguments.json_file, json.text(tally, is_complete));
+    if (wants_json) {
+        if (const Result<> written = write_output(arguments.json_file, json.text(tally, is_complete));
             !written)
             conclusion.add(written.error());
     }

@@ -16,10 +16,10 @@ namespace {
 /// What is asked of one file. Several paths can name it, and their tests add up.
 struct Request {
     bool is_whole = false;
-    Strings names;               ///< The parts of ids after `::`.
+    Strings names;                    ///< The parts of ids after `::`.
     std::optional<fs::path> changes;  ///< The change file of a web.
-    bool is_named = false;  ///< It was not merely found in a folder.
-    std::set<fs::path> sources;  ///< It is asked for if it tests one of these.
+    bool is_named = false;            ///< It was not merely found in a folder.
+    std::set<fs::path> sources;       ///< It is asked for if it tests one of these.
 };
 
 using Requests = std::map<fs::path, Request>;
@@ -76,7 +76,10 @@ Requests requests_for(const Strings& paths, const Settings& settings, Conclusion
 /// Each path and name must select something, or a typo would pass unseen beside the others.
 Result<> narrow(Group& group, const fs::path& file, const Request& request, const Selection& selection) {
     std::set<std::string> unused(request.names.begin(), request.names.end());
-    const bool is_whole = request.is_whole || std::ranges::any_of(request.sources, [&](const fs::path& source) { return group.tests_source(source); });
+    const bool is_whole =
+        request.is_whole || std::ranges::any_of(request.sources, [&](const fs::path& source) {
+            return group.tests_source(source);
+        });
     if (is_whole && unused.empty() && selection.patterns.empty() && selection.row == 0) return {};
     group.select([&](std::size_t test) {
         const std::string id = group.id(test);
@@ -94,16 +97,21 @@ Result<> narrow(Group& group, const fs::path& file, const Request& request, cons
     return fail("it has no test " + *unused.begin(), {file});
 }
 
-Result<std::unique_ptr<Group>> open_file(const fs::path& file, const Request& request, const Settings& settings, const Arguments& arguments) {
+Result<std::unique_ptr<Group>> open_file(const fs::path& file, const Request& request,
+                                         const Settings& settings, const Arguments& arguments) {
     if (lower_case(file.native()).ends_with(table_extension)) {
         Table table = TRY(read_table(file));
         Recipe recipe = table.recipe;
-        for (SourceFile& source : recipe) source.flags = settings.flags_for(source.path).value_or(source.flags);
+        for (SourceFile& source : recipe)
+            source.flags = settings.flags_for(source.path).value_or(source.flags);
         return std::make_unique<TableGroup>(std::move(table), std::move(recipe));
     }
     // A web that is only found need not be meant for testing, or even be whole.
-    const bool is_passed_over = is_web(file) && !request.is_named && !read_file(file).value_or("").contains("\\begintest");
-    return std::make_unique<SpecGroup>(is_passed_over ? Spec{.path = file} : TRY(read_spec(file, request.changes)), settings, arguments.specs);
+    const bool is_passed_over =
+        is_web(file) && !request.is_named && !read_file(file).value_or("").contains("\\begintest");
+    return std::make_unique<SpecGroup>(
+        is_passed_over ? Spec{.path = file} : TRY(read_spec(file, request.changes)), settings,
+        arguments.specs);
 }
 
 }  // namespace
@@ -117,9 +125,12 @@ SelectedTests::SelectedTests(const Arguments& arguments, Conclusion& conclusion)
     const Requests by_file = requests_for(arguments.selection.paths, *settings, conclusion);
     const std::vector<std::pair<fs::path, Request>> requests(by_file.begin(), by_file.end());
     std::set<fs::path> untested;
-    for (const auto& [file, request] : requests) untested.insert(request.sources.begin(), request.sources.end());
+    for (const auto& [file, request] : requests)
+        untested.insert(request.sources.begin(), request.sources.end());
     std::vector<Result<std::unique_ptr<Group>>> opened(requests.size());
-    in_parallel(requests.size(), arguments.running.jobs, [&](std::size_t index) { opened[index] = open_file(requests[index].first, requests[index].second, *settings, arguments); });
+    in_parallel(requests.size(), arguments.running.jobs, [&](std::size_t index) {
+        opened[index] = open_file(requests[index].first, requests[index].second, *settings, arguments);
+    });
     for (std::size_t index = 0; index < requests.size(); ++index) {
         if (!opened[index]) {
             conclusion.add(opened[index].error());
@@ -127,13 +138,16 @@ SelectedTests::SelectedTests(const Arguments& arguments, Conclusion& conclusion)
         }
         Group& group = **opened[index];
         std::erase_if(untested, [&](const fs::path& source) { return group.tests_source(source); });
-        const Result<> narrowed = narrow(group, requests[index].first, requests[index].second, arguments.selection);
+        const Result<> narrowed =
+            narrow(group, requests[index].first, requests[index].second, arguments.selection);
         if (!narrowed) conclusion.add(narrowed.error());
         if (group.size() != 0) groups_.push_back(std::move(*opened[index]));
     }
-    for (const fs::path& source : untested) conclusion.add({"nothing tests this source; `assay discover` writes some tests", {source}});
+    for (const fs::path& source : untested)
+        conclusion.add({"nothing tests this source; `assay discover` writes some tests", {source}});
     if (groups_.empty() && !conclusion.has_errors()) {
-        print_error({requests.empty() ? "there are no tests here; `assay discover FILE.c` writes some" : "the selection matches no test; `assay list` names them"});
+        print_error({requests.empty() ? "there are no tests here; `assay discover FILE.c` writes some"
+                                      : "the selection matches no test; `assay list` names them"});
     }
 }
 

@@ -24,7 +24,7 @@ struct Observation {
     std::string detail;         ///< Why it did not complete.
     std::string values;         ///< Its named outputs, in the form of its kind.
     std::string log;            ///< What it wrote on standard error,
-    std::string printed;  ///< and on standard output, unless those are among its values.
+    std::string printed;        ///< and on standard output, unless those are among its values.
     std::uint64_t address = 0;  ///< Where it stopped, as an offset into the code under test; 0 if unknown.
     std::vector<Goal> goals;    ///< Empty unless the code has probes.
 

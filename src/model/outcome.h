@@ -34,7 +34,7 @@ struct Judgement {
     /// Many tests can fail for one cause, such as a function that is gone. It is shown once.
     bool is_shared = false;
     bool is_difference = false;  ///< The test ran to its end, with outputs that could be learned.
-    std::string printed;  ///< What it wrote beside its results.
+    std::string printed;         ///< What it wrote beside its results.
 };
 
 /// How a test is presented to people. It is made only for those that are shown.

@@ -50,7 +50,8 @@ std::string text_for(const Source& source, Variant variant) {
            rewrite(source.text, std::move(edits)) + tail;
 }
 
-/// If it fails, the original file is compiled too, so that the message quotes the user's own lines and macros.
+/// If it fails, the original file is compiled too, so that the message quotes the user's own lines and
+/// macros.
 Result<fs::path> compile(const Source& source, const std::string& text, const Strings& arguments,
                          std::string_view extension, std::string_view salt = {}) {
     const std::string failure = "cannot build " + shown_path(source.file.path) + " for testing";

@@ -40,14 +40,17 @@ void TerminalReporter::report(const Outcome& outcome) {
     if (judgement.verdict == Verdict::Passed) {
         // A remark holds for the tests after this one too.
         if (judgement.reasons.empty() || !shared_causes_.insert(description.place.file).second) return;
-        print_entry("NOTE", {.title = description.title, .place = description.place}, {"passed, but " + judgement.reasons.front()});
+        print_entry("NOTE", {.title = description.title, .place = description.place},
+                    {"passed, but " + judgement.reasons.front()});
         return print_line("");
     }
     if (judgement.is_shared && !shared_causes_.insert(join(judgement.reasons, "\n")).second) return;
     if (++counts_by_file_[description.place.file] > most_shown_per_file) return;
     print_entry(label_of(judgement.verdict), description, judgement.reasons);
-    const std::vector<std::string_view> printed = split(judgement.verdict == Verdict::Failed ? std::string_view(judgement.printed) : "", '\n');
-    for (const std::string_view line : std::span(printed).last(std::min(printed.size(), most_printed_lines))) {
+    const std::vector<std::string_view> printed =
+        split(judgement.verdict == Verdict::Failed ? std::string_view(judgement.printed) : "", '\n');
+    for (const std::string_view line :
+         std::span(printed).last(std::min(printed.size(), most_printed_lines))) {
         print_line(fmt::format("{}printed: {}", indent, visible_string(line.substr(0, 200))));
     }
     if (!description.advice.empty())
@@ -67,7 +70,8 @@ void TerminalReporter::finish() {
 std::string log_entry(const std::string& id, const Judgement& judgement) {
     std::string entry = fmt::format("=== {}: {}\n", id, name_of(judgement.verdict));
     for (const std::string& reason : judgement.reasons) entry += fmt::format("--- {}\n", reason);
-    return entry + judgement.printed + (judgement.printed.empty() || judgement.printed.ends_with('\n') ? "" : "\n");
+    return entry + judgement.printed +
+           (judgement.printed.empty() || judgement.printed.ends_with('\n') ? "" : "\n");
 }
 
 std::string summary_line(const Tally& tally) {

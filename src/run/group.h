@@ -18,8 +18,8 @@ struct TracedBatch {
     const Unit* unit = nullptr;  ///< What the goals refer to.
 };
 
-/// The selected tests of one file, which share a build. This is all that the runner knows of any kind of test.
-/// After `build`, several threads may use a group at once.
+/// The selected tests of one file, which share a build. This is all that the runner knows of any kind of
+/// test. After `build`, several threads may use a group at once.
 class Group {
 public:
     explicit Group(std::size_t size) : selected_(size) { std::iota(selected_.begin(), selected_.end(), 0); }

@@ -39,7 +39,8 @@ std::string describe_signal(int signal) {
 }
 
 Status Status::of(int wait_status) {
- return WIFSIGNALED(wait_status) ? Status{.signal = WTERMSIG(wait_status)} : Status{.code = WEXITSTATUS(wait_status)};
+    return WIFSIGNALED(wait_status) ? Status{.signal = WTERMSIG(wait_status)}
+                                    : Status{.code = WEXITSTATUS(wait_status)};
 }
 
 std::string Status::describe() const {

@@ -19,7 +19,7 @@ using Seconds = std::chrono::duration<double>;
 struct Command {
     Strings arguments;
     Strings environment;  ///< `NAME=value`, in place of what this process has for those names.
-    std::string folder;  ///< Where it starts; empty for the working folder.
+    std::string folder;   ///< Where it starts; empty for the working folder.
 };
 
 /// How a process ended.

@@ -36,10 +36,13 @@ private:
                 if (!left_in_order) blame(observe_death(*status, link.log(), link.printed()));
                 return;
             }
-            if (link.is_flooding()) return blame({.ending = Ending::TooLarge, .detail = "it printed more than 64 MiB"});
+            if (link.is_flooding())
+                return blame({.ending = Ending::TooLarge, .detail = "it printed more than 64 MiB"});
             if (link.silence() > (is_ready_ ? timeout_ : std::max(timeout_, time_to_start))) {
                 return blame({.ending = Ending::TimedOut,
-                              .detail = fmt::format("still running after {:g} s", timeout_.count()), .log = link.log(), .printed = link.printed()});
+                              .detail = fmt::format("still running after {:g} s", timeout_.count()),
+                              .log = link.log(),
+                              .printed = link.printed()});
             }
         }
     }
@@ -47,8 +50,10 @@ private:
     void receive(std::string_view message) {
         if (!std::exchange(is_ready_, true) || is_last()) return;
         if (latest_) pass_on(std::move(*latest_));
-        latest_ = batch_.decode ? batch_.decode(message) : unpack<Observation>(message).value_or(
-            Observation{.ending = Ending::Crashed, .detail = "the worker's memory was damaged"});
+        latest_ = batch_.decode
+                      ? batch_.decode(message)
+                      : unpack<Observation>(message).value_or(Observation{
+                            .ending = Ending::Crashed, .detail = "the worker's memory was damaged"});
     }
 
     void blame(Observation death) {
@@ -67,11 +72,12 @@ private:
     }
 
     bool is_last() const { return latest_ && next_ + 1 == batch_.size; }
-    
+
     void pass_on(Observation observation) {
         const std::size_t test = next_++;
         observation.is_after_restart = is_restarted_;
-        if (batch_.observed.empty() || batch_.observed[reported_] == test) observe_(reported_++, std::move(observation));
+        if (batch_.observed.empty() || batch_.observed[reported_] == test)
+            observe_(reported_++, std::move(observation));
     }
 
     const Batch& batch_;
@@ -104,7 +110,8 @@ Strings excerpt_of_errors(std::string_view log) {
     constexpr std::size_t most_lines = 5;
     Strings lines;
     for (const std::string_view line : split(log.contains("Sanitizer") ? "" : log, '\n')) {
-        if (!line.empty() && lines.size() < most_lines) lines.push_back("stderr: " + visible_string(line.substr(0, 200)));
+        if (!line.empty() && lines.size() < most_lines)
+            lines.push_back("stderr: " + visible_string(line.substr(0, 200)));
     }
     return lines;
 }

@@ -34,9 +34,8 @@ Result<std::vector<fs::path>> find_test_files(const fs::path& path) {
     if (!path_exists(root)) return fail("there is no such file or folder", {path});
     if (!fs::is_directory(root, error)) {
         if (is_test_file(path)) return std::vector{root};
-        return fail(
-            "this is no kind of test that Assay knows; their names end in .rows.json, .tst or .w",
-            {path});
+        return fail("this is no kind of test that Assay knows; their names end in .rows.json, .tst or .w",
+                    {path});
     }
     const std::set<fs::path> ignored = ignored_under(root);
     std::vector<fs::path> files;

@@ -50,9 +50,13 @@ std::optional<Status> WorkerLink::poll(const std::function<void(std::string_view
     return status;
 }
 
-std::string WorkerLink::log() const { return read_from(log_.number(), 0, kept_of_stream); }
+std::string WorkerLink::log() const {
+    return read_from(log_.number(), 0, kept_of_stream);
+}
 
-std::string WorkerLink::printed() const { return read_from(output_.number(), 0, kept_of_stream); }
+std::string WorkerLink::printed() const {
+    return read_from(output_.number(), 0, kept_of_stream);
+}
 
 bool WorkerLink::is_flooding() const {
     constexpr std::size_t most = std::size_t{64} << 20;

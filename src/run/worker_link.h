@@ -37,7 +37,10 @@ public:
 
 private:
     WorkerLink(Process process, Descriptor messages, Descriptor output, Descriptor log)
-        : process_(std::move(process)), messages_(std::move(messages)), output_(std::move(output)), log_(std::move(log)) {}
+        : process_(std::move(process)),
+          messages_(std::move(messages)),
+          output_(std::move(output)),
+          log_(std::move(log)) {}
 
     Process process_;
     Descriptor messages_;

@@ -6,6 +6,7 @@
 #include <vector>
 
 #include "source/parse.h"
+#include "source/rewriter.h"
 
 namespace assay {
 
@@ -31,19 +32,23 @@ struct Callable {
     std::vector<Parameter> parameters;  ///< Those of its definition, if it has one.
     bool has_prototype = true;
     bool is_variadic = false;
-    bool has_defaults = false;
+    bool is_from_system = false;
+    /// Default arguments, an operator or an unresolved overload make its name matter to its callers.
+    bool needs_its_name = false;
     bool is_noexcept = false;
     bool is_const = false;
     bool is_static_member = false;
-    std::string class_name;  ///< Empty unless it is a member.
-    unsigned class_end = 0;  ///< The offset of the closing brace of that class.
-    std::string obstacle;    ///< Why nothing can stand in for it.
-    std::optional<unsigned> body;       ///< The offset after its opening brace.
+    std::string class_name;        ///< Empty unless it is a member.
+    unsigned class_end = 0;        ///< The offset of the closing brace of that class.
+    std::string obstacle;          ///< Why nothing can stand in for it.
+    std::optional<unsigned> body;  ///< The offset after its opening brace.
+    std::vector<Stretch> heads;    ///< Of its declarations outside the system's headers, without the body.
     std::vector<Reference> references;  ///< Outside the system's headers.
 };
 
-/// The functions with one of these unqualified names. References from `end_of_references` on are left out.
-std::vector<Callable> find_callables(const Parse& parse, const std::set<std::string>& names, unsigned end_of_references);
+/// The functions with one of these unqualified names. Only references in `sources` count.
+std::vector<Callable> find_callables(const Parse& parse, const std::set<std::string>& names,
+                                     const std::vector<Stretch>& sources);
 
 /// The names of all variables with external linkage.
 std::set<std::string> external_variables(const Parse& parse);

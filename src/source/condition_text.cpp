@@ -74,7 +74,8 @@ void restore_cases(Site& site, const std::vector<std::string_view>& lines) {
         const std::size_t start = line.find("case ", searched_to[label.line]);
         if (start == std::string::npos) continue;
         searched_to[label.line] = start + 1;
-        const std::string_view name = trimmed(line.substr(start + 5, line.find(':', start) - start - 5));
+        const std::size_t colon = replace_all(line, "::", "  ").find(':', start);
+        const std::string_view name = trimmed(line.substr(start + 5, colon - start - 5));
         if (!name.contains('\'')) label.text = tidy_code(name);
     }
 }

@@ -9,9 +9,6 @@
 
 namespace assay {
 
-/// A stretch of a text, from its first byte to after its last.
-using Stretch = std::pair<unsigned, unsigned>;
-
 /// Plans probes that only count, for the functions in `sources` and for the statements in `extras`, outside
 /// the system's headers. Their sites and the names of the functions are added to `unit`.
 std::vector<Edit> plan_counting(const Parse& parse, std::string_view text, Stretch sources,

@@ -25,14 +25,16 @@ bool affects_meaning(std::string_view flag) {
 
 }  // namespace
 
-Parse::Parse(std::string_view text, const Strings& language, bool is_from_clang, Language dialect) : dialect_(dialect), index_(clang().createIndex(0, 0)) {
+Parse::Parse(std::string_view text, const Strings& language, bool is_from_clang, Language dialect)
+    : dialect_(dialect), index_(clang().createIndex(0, 0)) {
     Strings flags = {dialect == Language::C ? "-xc" : "-xc++"};
     for (const std::string_view flag : split(lenient, ' ')) flags.emplace_back(flag);
     if (!is_from_clang) {
         for (const std::string_view flag : split(gcc_dialect, ' ')) flags.emplace_back(flag);
         flags.emplace_back("-D_Float64x=long double");
         // For C++, glibc declares these types itself.
-        if (dialect == Language::Cpp) std::erase_if(flags, [](const std::string& flag) { return flag.starts_with("-D_Float"); });
+        if (dialect == Language::Cpp)
+            std::erase_if(flags, [](const std::string& flag) { return flag.starts_with("-D_Float"); });
     }
     std::ranges::copy_if(language, std::back_inserter(flags), affects_meaning);
     std::vector<const char*> arguments;

@@ -148,7 +148,8 @@ void ProbePlanner::visit_loop_condition(const Node& node) {
 }
 
 void ProbePlanner::visit_condition(const Node& node, SiteKind kind) {
-    if (node.constant()) return;
+    const bool is_of_a_stub = text_.substr(node.begin).starts_with("assay_body");
+    if (node.constant() || is_of_a_stub) return;
     const Node& inner = node.bare();
     if (is_logical(inner)) {
         for (const Node& operand : inner.children) visit_condition(operand, kind);

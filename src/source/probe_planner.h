@@ -18,7 +18,9 @@ enum class ProbeStyle : std::uint8_t {
 /// Finds the sites of functions, and plans the edits that call a probe at each.
 class ProbePlanner {
 public:
-    ProbePlanner(std::string_view text, std::vector<Site>& sites, std::vector<Edit>& edits, ProbeStyle style = ProbeStyle::Measuring) : text_(text), sites_(sites), edits_(edits), style_(style) {}
+    ProbePlanner(std::string_view text, std::vector<Site>& sites, std::vector<Edit>& edits,
+                 ProbeStyle style = ProbeStyle::Measuring)
+        : text_(text), sites_(sites), edits_(edits), style_(style) {}
 
     void plan(const Node& body, std::uint32_t function, const std::string& name);
     void plan_statement(const Node& statement, std::uint32_t function);

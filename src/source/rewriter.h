@@ -6,6 +6,9 @@
 
 namespace assay {
 
+/// A stretch of a text, from its first byte to after its last.
+using Stretch = std::pair<unsigned, unsigned>;
+
 /// Replaces `removed` bytes of the preprocessed text at `offset`.
 struct Edit {
     unsigned offset = 0;

@@ -23,7 +23,9 @@ fs::path path_of(const Phrase& phrase) {
 }
 
 Result<fs::path> cached_text(const std::string& text, std::string_view extension) {
-    return cached_file(digest({text}).append(extension), [&](const fs::path& draft) { return replace_file(draft, text, Durability::Disposable); });
+    return cached_file(digest({text}).append(extension), [&](const fs::path& draft) {
+        return replace_file(draft, text, Durability::Disposable);
+    });
 }
 
 class Assembler {
@@ -33,7 +35,8 @@ public:
     Result<Assembly> run() && {
         for (const auto* phrases : {&spec_.sources, &spec_.links}) {
             for (const Phrase& phrase : *phrases) {
-                if (!phrase.text.starts_with('-') && !path_exists(path_of(phrase))) return fail("there is no file " + shown_path(path_of(phrase)), phrase.place);
+                if (!phrase.text.starts_with('-') && !path_exists(path_of(phrase)))
+                    return fail("there is no file " + shown_path(path_of(phrase)), phrase.place);
             }
         }
         const std::vector<fs::path> sources = sources_of(spec_);
@@ -47,9 +50,12 @@ public:
         TRY(add_part(first, TRY(cached_text(assembly_.driver.text, ".driver")), inputs.language, true));
         for (std::size_t index = 1; index < sources.size(); ++index) TRY(add_file(sources[index], true));
         for (const std::string& word : Flags::sort(words).linking) {
-            const fs::path file = word.starts_with('-') || !language_by_name(word) ? fs::path() : find_written_path("/", word);
+            const fs::path file =
+                word.starts_with('-') || !language_by_name(word) ? fs::path() : find_written_path("/", word);
             if (file.empty()) assembly_.linking.push_back(word);
-            if (!file.empty() && std::ranges::find(assembly_.parts, file, &Part::path) == assembly_.parts.end()) TRY(add_file(file, false));
+            if (!file.empty() &&
+                std::ranges::find(assembly_.parts, file, &Part::path) == assembly_.parts.end())
+                TRY(add_file(file, false));
         }
         TRY(preprocess_all());
         Part& driver = assembly_.parts.front();
@@ -62,7 +68,8 @@ private:
     Result<fs::path> code_of(const fs::path& file, std::vector<fs::path>* refinements = nullptr) {
         if (!is_web(file)) return file;
         const bool is_own = spec_.web && file == spec_.path;
-        const Tangled tangled = TRY(is_own ? tangle(*spec_.web, TRY(extracts())) : tangle(TRY(load_web(file, std::nullopt))));
+        const Tangled tangled =
+            TRY(is_own ? tangle(*spec_.web, TRY(extracts())) : tangle(TRY(load_web(file, std::nullopt))));
         append(search_flags_, {"-iquote", tangled.folder, "-iquote", file.parent_path()});
         if (is_own) *refinements = tangled.extracts;
         return tangled.program;
@@ -74,8 +81,11 @@ private:
             if (!test.refinement) continue;
             const Place line{test.refinement->place.file, test.refinement->place.line};
             const std::string& name = test.refinement->name;
-            extracts.push_back(name.empty() ? spec_.web->code[spec_.web->sections.at(line)] : Lines{{"@<" + replace_all(name, "@", "@@") + "@>", line}});
-            if (extracts.back().empty()) return fail("this section has no code; name the refinement to execute", test.refinement->place);
+            extracts.push_back(name.empty() ? spec_.web->code[spec_.web->sections.at(line)]
+                                            : Lines{{"@<" + replace_all(name, "@", "@@") + "@>", line}});
+            if (extracts.back().empty())
+                return fail("this section has no code; name the refinement to execute",
+                            test.refinement->place);
         }
         return extracts;
     }
@@ -85,20 +95,30 @@ private:
         TRY(add_part(file, TRY(code_of(file)), language_by_name(file).value_or(Language::C), is_source));
         Strings& flags = assembly_.parts.back().flags.preprocessing;
         flags.push_back(fmt::format("-Dmain=assay_main_{}", assembly_.parts.size()));
-        if (spec_.uses_mfc) append(flags, {"-include", TRY(cached_text(std::string(runtime::spec_mfc_h), ".h"))});
+        if (spec_.uses_mfc)
+            append(flags, {"-include", TRY(cached_text(std::string(runtime::spec_mfc_h), ".h"))});
         return {};
     }
 
     Result<> add_part(const fs::path& path, const fs::path& code, Language language, bool is_source) {
         Strings words = own_flags_;
         append(words, settings_.flags_for(path).value_or(Strings{}));
-        std::erase_if(words, [&](const std::string& flag) { return flag.starts_with("-std=") && flag.contains("++") != (language == Language::Cpp); });
-        Part part{.path = path, .compiler = TRY(Compiler::find(language)), .flags = Flags::sort(words), .is_source = is_source};
+        std::erase_if(words, [&](const std::string& flag) {
+            return flag.starts_with("-std=") && flag.contains("++") != (language == Language::Cpp);
+        });
+        Part part{.path = path,
+                  .compiler = TRY(Compiler::find(language)),
+                  .flags = Flags::sort(words),
+                  .is_source = is_source};
         append(part.flags.preprocessing, {"-iquote", spec_.path.parent_path()});
         // Code from 1996 is still to compile.
-        if (part.compiler->is_clang()) append(part.flags.language, {"-Wno-register", "-Wno-implicit-int", "-Wno-implicit-function-declaration", "-Wno-int-conversion", "-Wno-return-type"});
+        if (part.compiler->is_clang())
+            append(part.flags.language,
+                   {"-Wno-register", "-Wno-implicit-int", "-Wno-implicit-function-declaration",
+                    "-Wno-int-conversion", "-Wno-return-type"});
         // With these the C library's headers would put macros and inline code in place of calls.
-        if (!assembly_.driver.functions.empty()) append(part.flags.preprocessing, {"-U__OPTIMIZE__", "-D__NO_INLINE__", "-D__NO_CTYPE"});
+        if (!assembly_.driver.functions.empty())
+            append(part.flags.preprocessing, {"-U__OPTIMIZE__", "-D__NO_INLINE__", "-D__NO_CTYPE"});
         assembly_.parts.push_back(std::move(part));
         code_.push_back(code);
         return {};
@@ -109,9 +129,11 @@ private:
         in_parallel(code_.size(), available_cores(), [&](std::size_t index) {
             Part& part = assembly_.parts[index];
             append(part.flags.preprocessing, search_flags_);
-            texts[index] = part.compiler->preprocess(code_[index], part.flags, index == 0 ? spec_.path : part.path);
+            texts[index] =
+                part.compiler->preprocess(code_[index], part.flags, index == 0 ? spec_.path : part.path);
         });
-        for (std::size_t index = 0; index < texts.size(); ++index) assembly_.parts[index].text = TRY(std::move(texts[index]));
+        for (std::size_t index = 0; index < texts.size(); ++index)
+            assembly_.parts[index].text = TRY(std::move(texts[index]));
         return {};
     }
 
@@ -138,7 +160,9 @@ Strings links_of(const Spec& spec) {
     Strings words;
     for (const Phrase& link : spec.links) {
         if (!link.text.starts_with('-')) words.push_back(path_of(link));
-        if (link.text.starts_with('-')) append(words, with_absolute_paths(shell_words(link.text), fs::path(link.place.file).parent_path()));
+        if (link.text.starts_with('-'))
+            append(words,
+                   with_absolute_paths(shell_words(link.text), fs::path(link.place.file).parent_path()));
     }
     return words;
 }
@@ -150,13 +174,6 @@ Language language_of(const Spec& spec) {
 
 Result<Assembly> assemble(const Spec& spec, const Settings& settings) {
     return Assembler(spec, settings).run();
-}
-
-Result<std::unique_ptr<Parse>> parse_part(const Part& part, std::size_t size) {
-    TRY(load_libclang());
-    auto parse = std::make_unique<Parse>(std::string_view(part.text).substr(0, size), part.flags.language, part.compiler->is_clang(), part.compiler->language());
-    if (!*parse) return std::unexpected(Diagnostic{.message = "libclang cannot read it", .place = {part.path}, .cause = Cause::Build});
-    return parse;
 }
 
 }  // namespace assay

@@ -35,9 +35,13 @@ std::size_t end_of_c_token(std::string_view text, std::size_t at) {
     if (rest.front() == '"' || rest.front() == '\'') return end_of_quotation(text, at, true);
     const bool is_number = std::isdigit(static_cast<unsigned char>(rest.front())) != 0;
     std::size_t end = at;
-    while (end < text.size() && (is_word_byte(text[end]) || (is_number && text[end] == '\'' && end + 1 < text.size() && is_word_byte(text[end + 1])))) ++end;
+    while (end < text.size() &&
+           (is_word_byte(text[end]) ||
+            (is_number && text[end] == '\'' && end + 1 < text.size() && is_word_byte(text[end + 1]))))
+        ++end;
     if (end < text.size() && text[end] == '"' && is_among(text.substr(at, end - at), "R LR uR UR u8R")) {
-        return after(text, ")" + std::string(text.substr(end + 1, text.find('(', end) - end - 1)) + "\"", end);
+        return after(text, ")" + std::string(text.substr(end + 1, text.find('(', end) - end - 1)) + "\"",
+                     end);
     }
     return std::max(end, at + 1);
 }
@@ -56,7 +60,8 @@ std::vector<std::string_view> c_tokens(std::string_view text) {
         const bool is_marker = text.substr(at).starts_with("# ") && (at == 0 || text[at - 1] == '\n');
         const std::size_t end = is_marker ? after(text, "\n", at) : end_of_c_token(text, at);
         const std::string_view token = text.substr(at, end - at);
-        if (!is_marker && !trimmed(token).empty() && !token.starts_with("//") && !token.starts_with("/*")) tokens.push_back(token);
+        if (!is_marker && !trimmed(token).empty() && !token.starts_with("//") && !token.starts_with("/*"))
+            tokens.push_back(token);
         at = end;
     }
     return tokens;

@@ -39,7 +39,8 @@ private:
 };
 
 /// Writes the function for one test, and lists what it verifies.
-Result<std::vector<Claim>> write_test(CodeWriter& writer, const Test& test, std::size_t index, const std::string& preparation,
-                                      const fs::path& refinement, Language language);
+Result<std::vector<Claim>> write_test(CodeWriter& writer, const Test& test, std::size_t index,
+                                      const std::string& preparation, const fs::path& refinement,
+                                      Language language);
 
 }  // namespace assay

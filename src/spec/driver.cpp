@@ -35,8 +35,10 @@ public:
             functions += function_name(test) + (test % 6 == 5 ? ",\n" : ", ");
         std::string prelude(is_standalone ? "" : runtime::spec_checks_h);
         if (!is_standalone)
-            prelude += fmt::format("{0}const double assay_spec_delta = {1};\n{2} long assay_call_counts[];\n",
-                                   linkage, spec_.delta, linkage.empty() ? "extern" : linkage);
+            prelude += fmt::format(
+                "{0}const double assay_spec_delta = {1};\n{2} long assay_call_counts[];\n{2} int "
+                "assay_choices[];\n",
+                linkage, spec_.delta, linkage.empty() ? "extern" : linkage);
         if (spec_.uses_mfc) prelude += runtime::spec_mfc_h;
         driver_.text =
             fill_template(runtime::spec_driver_c_in,
@@ -104,6 +106,7 @@ private:
     /// The head of each body is known only once the source has been read.
     Result<std::string> write_stubs() {
         if (!inputs_.folder.empty()) return "";
+        writer_.add("#pragma GCC diagnostic push\n#pragma GCC diagnostic error \"-Wreturn-type\"\n");
         for (std::size_t index = 1; index < driver_.bodies.size(); ++index) {
             const auto& [function, stub] = driver_.bodies[index];
             writer_.add(fmt::format("#define REAL assay_real_{}\n", index));
@@ -113,7 +116,7 @@ private:
             writer_.move_to(stub->target.place);
             writer_.add("}\n#undef REAL\n");
         }
-        return writer_.take() + std::string(marker::stub_tables) + "\n";
+        return writer_.take() + "#pragma GCC diagnostic pop\n" + std::string(marker::stub_tables) + "\n";
     }
 
     std::string write_sources() {

@@ -50,16 +50,10 @@ Result<> add_stubs(const Driver& driver, std::vector<Part>& parts) {
 Result<> add_counters(std::vector<Part>& parts, Unit& unit) {
     for (Part& part : parts) {
         if (!part.is_source) continue;
-        std::vector<Stretch> refinements;
-        for (std::size_t at = part.text.find(marker::refinement); at != std::string::npos;
-             at = part.text.find(marker::refinement, at + 1)) {
-            refinements.emplace_back(at + marker::refinement.size() + 2,
-                                     part.text.find(marker::end_of_refinement, at));
-        }
-        const Stretch sources(&part == &parts.front() ? part.offset_of(marker::start_of_sources) : 0,
-                              part.offset_of(marker::end_of_sources));
+        const std::vector<Stretch> code = code_under_test(part);
         const auto parse = TRY(parse_part(part));
-        part.text = rewrite(part.text, plan_counting(*parse, part.text, sources, refinements, unit));
+        part.text = rewrite(
+            part.text, plan_counting(*parse, part.text, code.front(), {code.begin() + 1, code.end()}, unit));
     }
     return {};
 }

@@ -20,7 +20,8 @@ public:
             if (!is_among(keyword, file_keywords)) return stray_word(keyword);
             scanner_.take(keyword);
             const std::string setting = keyword.starts_with("SETTING") ? "SETTINGS" : keyword;
-            if (is_among(setting, "TESTING SETTINGS CREATE CHECK_DELTA") && !given_.insert(setting).second) return scanner_.error(start, setting + " is given twice");
+            if (is_among(setting, "TESTING SETTINGS CREATE CHECK_DELTA") && !given_.insert(setting).second)
+                return scanner_.error(start, setting + " is given twice");
             TRY(parse_item(keyword, start));
         }
         return check_stubs();
@@ -28,7 +29,8 @@ public:
 
 private:
     std::unexpected<Diagnostic> stray_word(const std::string& keyword) {
-        if (!keyword.empty() && is_among(keyword, test_keywords)) return scanner_.error(keyword + " belongs inside a test, between TEST and END");
+        if (!keyword.empty() && is_among(keyword, test_keywords))
+            return scanner_.error(keyword + " belongs inside a test, between TEST and END");
         return expected_one_of(scanner_, file_keywords, "a keyword such as TEST");
     }
 
@@ -44,11 +46,13 @@ private:
         if (keyword == "STUB") spec_.stubs.push_back(TRY(parse_stub(scanner_)));
         if (keyword.starts_with("SETTING")) {
             spec_.uses_mfc = scanner_.take("MFC");
-            if (!spec_.uses_mfc && !scanner_.take("ANSI")) return expected_one_of(scanner_, "ANSI MFC", "ANSI or MFC");
+            if (!spec_.uses_mfc && !scanner_.take("ANSI"))
+                return expected_one_of(scanner_, "ANSI MFC", "ANSI or MFC");
         }
         if (keyword.ends_with("-TEST")) {
             const Scope scope = keyword == "UNIT-TEST" ? Scope::Unit : Scope::Integration;
-            if (spec_.scope != Scope::Unstated && spec_.scope != scope) return scanner_.error(start, "a file is either a UNIT-TEST or an INTEGRATION-TEST");
+            if (spec_.scope != Scope::Unstated && spec_.scope != scope)
+                return scanner_.error(start, "a file is either a UNIT-TEST or an INTEGRATION-TEST");
             spec_.scope = scope;
         }
         return {};
@@ -57,7 +61,8 @@ private:
     Result<> parse_paths(std::vector<Phrase>& paths) {
         do {
             paths.push_back(TRY(scanner_.string(Scanner::Escapes::None)));
-            if (paths.back().text.empty()) return scanner_.error(paths.back().place, "expected the name of a file");
+            if (paths.back().text.empty())
+                return scanner_.error(paths.back().place, "expected the name of a file");
         } while (scanner_.peek() == '"');
         return {};
     }
@@ -66,7 +71,8 @@ private:
         const Phrase number = TRY(scanner_.word("a number", ".+-"));
         char* end = nullptr;
         const double delta = std::strtod(number.text.c_str(), &end);
-        if (*end != '\0' || !std::isfinite(delta) || delta < 0) return scanner_.error(number.place, "expected a number that is not negative");
+        if (*end != '\0' || !std::isfinite(delta) || delta < 0)
+            return scanner_.error(number.place, "expected a number that is not negative");
         spec_.delta = fmt::format("{}", delta);
         return {};
     }
@@ -74,13 +80,15 @@ private:
     Result<> parse_test(std::size_t start) {
         Test test{.place = scanner_.place_at(start)};
         std::vector<Phrase> words;
-        while (words.size() < 3 && !scanner_.peek_keyword().empty() && scanner_.place_at(scanner_.offset()).line <= test.place.line + 1) {
+        while (words.size() < 3 && !scanner_.peek_keyword().empty() &&
+               scanner_.place_at(scanner_.offset()).line <= test.place.line + 1) {
             words.push_back(TRY(scanner_.word("a name")));
         }
         const std::size_t like = words.size() > 1 ? words.size() - 2 : 0;
         const bool has_parent = words.size() > 1 && lower_case(words[like].text) == "like";
         if (words.size() > 1 && !has_parent) {
-            return scanner_.error(words[1].place, "expected LIKE or a colon after the name of the test" + suggestion(words[1].text, {"LIKE"}));
+            return scanner_.error(words[1].place, "expected LIKE or a colon after the name of the test" +
+                                                      suggestion(words[1].text, {"LIKE"}));
         }
         if (!scanner_.take(':')) return scanner_.error("expected a colon after the name of the test");
         if (words.size() % 2 == 1) test.name = words.front().text;
@@ -88,12 +96,15 @@ private:
         if (has_parent && parent == by_name_.end()) {
             Strings names;
             for (const auto& [name, index] : by_name_) names.push_back(name);
-            return scanner_.error(words.back().place, "no earlier test is named " + words.back().text + suggestion(words.back().text, names));
+            return scanner_.error(words.back().place, "no earlier test is named " + words.back().text +
+                                                          suggestion(words.back().text, names));
         }
         TRY(parse_test_body(scanner_, test));
         Result<Test> whole = inherit(has_parent ? spec_.tests[parent->second] : Test{}, std::move(test));
         if (!whole) return scanner_.error(whole.error().place, whole.error().message);
-        if (whole->refinement && !spec_.web) return scanner_.error(whole->refinement->place, "only a test inside a web can execute a refinement");
+        if (whole->refinement && !spec_.web)
+            return scanner_.error(whole->refinement->place,
+                                  "only a test inside a web can execute a refinement");
         if (!whole->name.empty()) by_name_[whole->name] = spec_.tests.size();
         spec_.tests.push_back(std::move(*whole));
         return {};
@@ -103,8 +114,12 @@ private:
         const auto check = [&](const std::vector<Stub>& stubs) -> Result<> {
             std::set<std::string> targets;
             for (const Stub& stub : stubs) {
-                if (spec_.scope == Scope::Integration) return scanner_.error(stub.target.place, "an INTEGRATION-TEST runs the real functions, and cannot have a STUB");
-                if (!targets.insert(without_blanks(stub.target.text)).second) return scanner_.error(stub.target.place, "this function has two stubs");
+                if (spec_.scope == Scope::Integration)
+                    return scanner_.error(
+                        stub.target.place,
+                        "an INTEGRATION-TEST runs the real functions, and cannot have a STUB");
+                if (!targets.insert(without_blanks(stub.target.text)).second)
+                    return scanner_.error(stub.target.place, "this function has two stubs");
             }
             return {};
         };

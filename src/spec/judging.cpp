@@ -16,18 +16,27 @@ std::string shown(std::string_view value, std::string_view other) {
     if (!value.starts_with('t')) return std::string(value.substr(1));
     const auto change = static_cast<std::size_t>(std::ranges::mismatch(value, other).in1 - value.begin());
     const std::size_t start = change > width / 2 ? change - (width / 2) : 1;
-    return (start > 1 ? "..." : "") + visible_string(value.substr(start, width)) + (start + width < value.size() ? "..." : "");
+    return (start > 1 ? "..." : "") + visible_string(value.substr(start, width)) +
+           (start + width < value.size() ? "..." : "");
 }
 
 std::string reason_for(const SpecEvent& event, const Claim& claim) {
     const std::string subject = on_one_line(claim.subject);
     if (event.kind == Kind::Ending) return fmt::format("EXECUTE {}; expected: {}", event.first, event.second);
-    if (event.kind == Kind::Shell) return fmt::format("{} ended with status {}{}{}", subject, event.first, event.second.empty() ? "" : ": ", on_one_line(event.second.substr(0, 500)));
-    if (event.kind == Kind::Value) return fmt::format("{} is {}, and has no expectation yet; assay learn fills it in", subject, shown(event.first, ""));
-    if (event.first.empty()) return claim.expected.empty() ? subject + " is false" : subject + " differs from " + on_one_line(claim.expected);
+    if (event.kind == Kind::Shell)
+        return fmt::format("{} ended with status {}{}{}", subject, event.first,
+                           event.second.empty() ? "" : ": ", on_one_line(event.second.substr(0, 500)));
+    if (event.kind == Kind::Value)
+        return fmt::format("{} is {}, and has no expectation yet; assay learn fills it in", subject,
+                           shown(event.first, ""));
+    if (event.first.empty())
+        return claim.expected.empty() ? subject + " is false"
+                                      : subject + " differs from " + on_one_line(claim.expected);
     const std::string expected = shown(event.second, event.first);
-    const bool is_literal = expected == claim.expected || claim.expected.starts_with('"') || claim.expected.starts_with("EXACTLY");
-    return fmt::format("{} is {}, expected {}{}", subject, shown(event.first, event.second), expected, is_literal ? "" : " (" + on_one_line(claim.expected) + ")");
+    const bool is_literal = expected == claim.expected || claim.expected.starts_with('"') ||
+                            claim.expected.starts_with("EXACTLY");
+    return fmt::format("{} is {}, expected {}{}", subject, shown(event.first, event.second), expected,
+                       is_literal ? "" : " (" + on_one_line(claim.expected) + ")");
 }
 
 Verdict verdict_of(Ending ending) {
@@ -62,14 +71,17 @@ Judgement judge_claims(const std::vector<Claim>& claims, const Observation& obse
         if (event.kind == Kind::Exception) {
             judgement.reasons.push_back("uncaught exception: " + on_one_line(event.first));
         } else if (event.kind == Kind::Missing) {
-            judgement.reasons.push_back(fmt::format("it calls {}, which is defined nowhere; give it a STUB or a LINK", event.first));
+            judgement.reasons.push_back(
+                fmt::format("it calls {}, which is defined nowhere; give it a STUB or a LINK", event.first));
         } else if (index < claims.size()) {
-            judgement.reasons.push_back(to_text(Place{claims[index].place.file, claims[index].place.line}) + ": " + reason_for(event, claims[index]));
+            judgement.reasons.push_back(to_text(Place{claims[index].place.file, claims[index].place.line}) +
+                                        ": " + reason_for(event, claims[index]));
         }
     }
     if (!observation.completed()) {
         judgement.verdict = verdict_of(observation.ending);
-        judgement.reasons.push_back((observation.ending == Ending::Crashed ? "crashed: " : "") + observation.detail);
+        judgement.reasons.push_back((observation.ending == Ending::Crashed ? "crashed: " : "") +
+                                    observation.detail);
         judgement.is_shared = observation.ending == Ending::Invalid;
         append(judgement.reasons, excerpt_of_errors(observation.log));
     } else if (has_failure || !is_finished) {

@@ -5,6 +5,7 @@
 
 #include "build/compiler.h"
 #include "source/parse.h"
+#include "source/rewriter.h"
 
 namespace assay {
 
@@ -17,10 +18,14 @@ struct Part {
     std::string text;        ///< Preprocessed.
 
     /// The offset of a word of `marker`; the end of the text if it has none.
-    unsigned offset_of(std::string_view word) const { return static_cast<unsigned>(std::min(text.find(word), text.size())); }
+    unsigned offset_of(std::string_view word) const {
+        return static_cast<unsigned>(std::min(text.find(word), text.size()));
+    }
 };
 
-/// Reads the first `size` bytes with libclang.
-Result<std::unique_ptr<Parse>> parse_part(const Part& part, std::size_t size = std::string::npos);
+/// Where the part holds the code under test: its sources, then each refinement that a test executes.
+std::vector<Stretch> code_under_test(const Part& part);
+
+Result<std::unique_ptr<Parse>> parse_part(const Part& part);
 
 }  // namespace assay

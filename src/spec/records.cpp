@@ -38,7 +38,8 @@ Observation decode_spec_message(std::string_view message) {
     Observation observation{.ending = Ending::Crashed, .detail = "the worker's memory was damaged"};
     std::optional<Status> death;
     for (const SpecEvent& event : events_in(message)) {
-        if (event.kind == SpecEvent::Kind::Printed) (event.number == 1 ? observation.printed : observation.log) = event.first;
+        if (event.kind == SpecEvent::Kind::Printed)
+            (event.number == 1 ? observation.printed : observation.log) = event.first;
         if (event.kind == SpecEvent::Kind::Death) death = Status::of(event.number);
         if (event.kind != SpecEvent::Kind::Finish) continue;
         observation.ending = Ending::Completed;

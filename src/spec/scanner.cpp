@@ -60,13 +60,16 @@ Result<char> Scanner::escape() {
     constexpr std::string_view letters = "abfnrtv\\\"'?e";
     constexpr std::string_view meanings = "\a\b\f\n\r\t\v\\\"'?\x1b";
     const std::size_t start = at_++;
-    if (const std::size_t index = letters.find(text_[at_]); index != std::string::npos) return meanings[index];
+    if (const std::size_t index = letters.find(text_[at_]); index != std::string::npos)
+        return meanings[index];
     const bool is_hex = text_[at_] == 'x';
     const char* first = &text_[at_ + (is_hex ? 1 : 0)];
     const char* last = text_.data() + text_.size();
     unsigned char byte = 0;
-    const auto [end, failure] = std::from_chars(first, is_hex ? last : std::min(first + 3, last), byte, is_hex ? 16 : 8);
-    if (failure != std::errc{}) return error(start, R"(this is no escape of C for one byte; a backslash is written \\)");
+    const auto [end, failure] =
+        std::from_chars(first, is_hex ? last : std::min(first + 3, last), byte, is_hex ? 16 : 8);
+    if (failure != std::errc{})
+        return error(start, R"(this is no escape of C for one byte; a backslash is written \\)");
     at_ = static_cast<std::size_t>(end - text_.data()) - 1;
     return static_cast<char>(byte);
 }
@@ -102,7 +105,8 @@ Result<Phrase> Scanner::balanced(std::size_t (*end_of_token)(std::string_view, s
     if (!take('{')) return error("expected code in braces");
     for (std::size_t depth = 1; at_ < text_.size(); at_ = end_of_token(text_, at_)) {
         if (text_[at_] == '{') ++depth;
-        if (text_[at_] == '}' && --depth == 0) return Phrase{text_.substr(start + 1, at_++ - start - 1), place_at(start + 1)};
+        if (text_[at_] == '}' && --depth == 0)
+            return Phrase{text_.substr(start + 1, at_++ - start - 1), place_at(start + 1)};
     }
     return error(start, "this brace is never closed");
 }
@@ -126,7 +130,8 @@ Place Scanner::place_at(std::size_t offset) const {
 
 std::size_t Scanner::marks_before(std::size_t offset) const {
     const std::size_t start = starts_[line_at(offset)];
-    return static_cast<std::size_t>(std::ranges::count(std::string_view(text_).substr(start, offset - start), '?'));
+    return static_cast<std::size_t>(
+        std::ranges::count(std::string_view(text_).substr(start, offset - start), '?'));
 }
 
 std::unexpected<Diagnostic> Scanner::error(std::size_t offset, std::string message) const {

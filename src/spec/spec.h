@@ -30,7 +30,7 @@ struct Check {
 
     Form form = Form::Truth;
     Phrase expression;
-    Phrase expected;  ///< Code; for Text the bytes; for Unknown the `?`.
+    Phrase expected;                ///< Code; for Text the bytes; for Unknown the `?`.
     std::size_t earlier_marks = 0;  ///< Unknown: the question marks before its own on that line.
 };
 
@@ -51,7 +51,7 @@ struct Expectation {
 
 struct Refinement {
     Place place;
-    std::string name;  ///< Empty for the code of the test's own section.
+    std::string name;                ///< Empty for the code of the test's own section.
     std::optional<Phrase> selector;  ///< What to switch on, if the refinement is a list of cases.
 };
 

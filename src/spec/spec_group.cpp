@@ -13,11 +13,17 @@
 namespace assay {
 
 SpecGroup::SpecGroup(Spec spec, Settings settings, SpecOptions options)
-    : Group(spec.tests.size()), spec_(std::move(spec)), settings_(std::move(settings)), options_(options), shown_path_(shown_path(spec_.path)) {
+    : Group(spec.tests.size()),
+      spec_(std::move(spec)),
+      settings_(std::move(settings)),
+      options_(options),
+      shown_path_(shown_path(spec_.path)) {
     std::set<std::string> taken;
     for (const Test& test : spec_.tests) {
         const bool is_own = !test.name.empty() && taken.insert(test.name).second;
-        names_.push_back(is_own ? test.name : fmt::format("{}/{}", test.name.empty() ? "test" : test.name, names_.size() + 1));
+        names_.push_back(
+            is_own ? test.name
+                   : fmt::format("{}/{}", test.name.empty() ? "test" : test.name, names_.size() + 1));
     }
 }
 
@@ -52,8 +58,10 @@ Batch SpecGroup::batch_of(const fs::path& program, const std::vector<std::size_t
         std::iota(order.begin(), order.end(), 0);
     }
     const auto scratch = std::make_shared<ScratchFolder>();
-    batch.worker = {.arguments = {program, std::to_string(options_.test_flags), scratch->path(), std::string(1, mode)},
-                    .environment = {"ASSAY_SPEC_FOLDER=" + spec_.path.parent_path().string(), "UBSAN_OPTIONS=halt_on_error=1"}};
+    batch.worker = {
+        .arguments = {program, std::to_string(options_.test_flags), scratch->path(), std::string(1, mode)},
+        .environment = {"ASSAY_SPEC_FOLDER=" + spec_.path.parent_path().string(),
+                        "UBSAN_OPTIONS=halt_on_error=1"}};
     batch.size = order.size();
     batch.request = [scratch, order](std::size_t first, std::size_t end) {
         std::string request;
@@ -69,7 +77,8 @@ Batch SpecGroup::batch(std::vector<std::size_t> tests, unsigned /*repeat*/) cons
 
 Judgement SpecGroup::judge(std::size_t test, const Observation& observation) const {
     Judgement judgement = judge_claims(claims(test), observation);
-    if (observation.is_after_restart && is_sequence()) judgement.reasons.emplace_back("state was reset, because an earlier test ended the process");
+    if (observation.is_after_restart && is_sequence())
+        judgement.reasons.emplace_back("state was reset, because an earlier test ended the process");
     return judgement;
 }
 
@@ -80,7 +89,8 @@ Result<TracedBatch> SpecGroup::traced_batch(std::vector<std::size_t> tests) {
 
 Result<Status> SpecGroup::debug(std::size_t test) {
     assembly_ = TRY(assemble(spec_, settings_));
-    const Batch batch = batch_of(TRY(build_executable(spec_, assembly_, SpecBuild::Debuggable)).path, {test}, 'd');
+    const Batch batch =
+        batch_of(TRY(build_executable(spec_, assembly_, SpecBuild::Debuggable)).path, {test}, 'd');
     return debug_worker(batch.worker, batch.request(0, batch.size), function_name(index_of(test)));
 }
 

@@ -31,7 +31,9 @@ public:
 
     const Spec& spec() const { return spec_; }
     /// After `build`.
-    const std::vector<Claim>& claims(std::size_t test) const { return assembly_.driver.claims[index_of(test)]; }
+    const std::vector<Claim>& claims(std::size_t test) const {
+        return assembly_.driver.claims[index_of(test)];
+    }
 
 private:
     Batch batch_of(const fs::path& program, const std::vector<std::size_t>& tests, char mode) const;

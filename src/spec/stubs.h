@@ -11,8 +11,9 @@ namespace assay {
 /// How the calls of one function are caught.
 struct StubPlan {
     enum class Way : std::uint8_t {
-        AtEntry,     ///< Its definition asks first. This catches virtual calls and calls through pointers too.
-        AtCallers,   ///< Each mention in a SOURCE is redirected, so that the compiler cannot treat it as a builtin.
+        AtEntry,    ///< Its definition asks first. This catches virtual calls and calls through pointers too.
+        AtCallers,  ///< Each mention in a SOURCE is redirected, so that the compiler cannot treat it as a
+                    ///< builtin.
         InItsPlace,  ///< It is defined nowhere, so the driver defines it.
     };
 

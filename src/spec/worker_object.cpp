@@ -1,7 +1,8 @@
 #include "spec/worker_object.h"
 
 asm(".pushsection .rodata\n"
-    "spec_worker_first: .incbin \"" ASSAY_SPEC_WORKER "\"\n"
+    "spec_worker_first: .incbin \"" ASSAY_SPEC_WORKER
+    "\"\n"
     "spec_worker_end:\n"
     ".popsection");
 

@@ -1,6 +1,5 @@
 #include "table/revision.h"
 
-
 namespace assay {
 
 Row& Revision::touch(const Standing& standing) {

@@ -9,7 +9,10 @@
 namespace assay {
 
 TableGroup::TableGroup(Table table, Recipe recipe)
-    : Group(table.rows.size()), table_(std::move(table)), recipe_(std::move(recipe)), shown_path_(shown_path(table_.path)) {}
+    : Group(table.rows.size()),
+      table_(std::move(table)),
+      recipe_(std::move(recipe)),
+      shown_path_(shown_path(table_.path)) {}
 
 std::string TableGroup::id(std::size_t test) const {
     return fmt::format("{}::{}/{:08x}", shown_path_, table_.function, row(test).key);

@@ -19,8 +19,8 @@ using Lines = std::vector<Line>;
 /// Without a byte-order mark, carriage returns or a final Ctrl-Z.
 Result<Lines> read_lines(const fs::path& path);
 
-/// A path as it may have been written on Windows: with backslashes, or in another case. If there is no such file,
-/// it is taken as written.
+/// A path as it may have been written on Windows: with backslashes, or in another case. If there is no such
+/// file, it is taken as written.
 fs::path find_written_path(const fs::path& folder, std::string_view written);
 
 /// The lines of a web as ctangle sees them: with each `@i` replaced by its file, and the changes applied.

@@ -32,11 +32,16 @@ private:
     Result<> look_for_test(const Line& line) {
         std::string_view text = trimmed(line.text);
         if (text.starts_with("@ ")) text = trimmed(text.substr(2));
-        const bool ends_with_start = text.ends_with("\\begintest") && !text.contains('%') && !text.contains("\\def") && !text.contains("\\let");
+        const bool ends_with_start = text.ends_with("\\begintest") && !text.contains('%') &&
+                                     !text.contains("\\def") && !text.contains("\\let");
         if (text == "\\endtest") return fail("this \\endtest has no \\begintest", line.place);
         if (!text.starts_with("\\begintest") && !ends_with_start) return {};
-        if (!ends_with_start && !trimmed(text.substr(text.find("test") + 4)).starts_with('%')) return fail("\\begintest has to end its line", line.place);
-        if (part_ != Part::Documentation) return fail("a test belongs in the documentation part of a section, before its definitions and code", line.place);
+        if (!ends_with_start && !trimmed(text.substr(text.find("test") + 4)).starts_with('%'))
+            return fail("\\begintest has to end its line", line.place);
+        if (part_ != Part::Documentation)
+            return fail(
+                "a test belongs in the documentation part of a section, before its definitions and code",
+                line.place);
         test_start_ = &line;
         return {};
     }
@@ -45,8 +50,10 @@ private:
         std::string text;
         for (std::size_t at = 0; at < line.text.size(); ++at) {
             const std::string_view rest = std::string_view(line.text).substr(at);
-            if (rest.starts_with('|')) return refuse(line, at, R"(cweave cannot take a bar in a test; write each as \vb{})");
-            if (rest.starts_with('@') && !rest.starts_with("@@")) return refuse(line, at, R"(in a test, @ is written @@; or is \endtest missing?)");
+            if (rest.starts_with('|'))
+                return refuse(line, at, R"(cweave cannot take a bar in a test; write each as \vb{})");
+            if (rest.starts_with('@') && !rest.starts_with("@@"))
+                return refuse(line, at, R"(in a test, @ is written @@; or is \endtest missing?)");
             const bool is_bar = rest.starts_with("\\vb{}");
             text += is_bar ? '|' : rest.front();
             if (is_bar) at += 4;
@@ -72,7 +79,8 @@ private:
             if (text[at] != '@') continue;
             const auto code = static_cast<char>(std::tolower(static_cast<unsigned char>(text[++at])));
             if (code == ' ' || code == '\t' || code == '*') {
-                if (part_ == Part::Code && at > code_start + 1) web_.code.back().push_back({text.substr(code_start, at - 1 - code_start), line.place});
+                if (part_ == Part::Code && at > code_start + 1)
+                    web_.code.back().push_back({text.substr(code_start, at - 1 - code_start), line.place});
                 web_.code.emplace_back();
                 part_ = Part::Documentation;
                 is_in_name_ = is_in_bars_ = false;
@@ -80,7 +88,9 @@ private:
                 code_start = follow(code, text, at + 1);
             }
         }
-        if (part_ == Part::Code) web_.code.back().push_back({line.text.substr(std::min(code_start, line.text.size())), line.place});
+        if (part_ == Part::Code)
+            web_.code.back().push_back(
+                {line.text.substr(std::min(code_start, line.text.size())), line.place});
     }
 
     /// Takes a control code before the code part, and gives the offset where that would start.
