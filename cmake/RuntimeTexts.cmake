@@ -1,6 +1,6 @@
 # Each file in runtime/ becomes a string in runtime_texts.h, so that the one binary needs no files beside it.
 file(GLOB_RECURSE runtime_files CONFIGURE_DEPENDS RELATIVE ${PROJECT_SOURCE_DIR}/runtime ${PROJECT_SOURCE_DIR}/runtime/*)
-list(REMOVE_ITEM runtime_files spec/worker.c)
+list(REMOVE_ITEM runtime_files spec/worker.c .clang-tidy)
 
 set(definitions "")
 foreach(name IN LISTS runtime_files)

@@ -190,7 +190,7 @@ void assay_is_int(int check, int expected, const Left& left) {
 
 // The conditional promotes small integers and bit-fields, and turns arrays into pointers.
 #define ASSAY_KIND(value)                        \
-    __extension__ _Generic(0 ? value : 0,        \
+    __extension__ _Generic(0 ? (value) : 0,        \
         int: assay_int,                          \
         unsigned: assay_unsigned,                \
         long: assay_long,                        \
@@ -204,7 +204,7 @@ void assay_is_int(int check, int expected, const Left& left) {
         const char*: assay_text,                 \
         unsigned char*: assay_bytes,             \
         const unsigned char*: assay_bytes,       \
-        default: __builtin_classify_type(0 ? value : 0) == 5 ? assay_pointer : assay_unknown)
+        default: __builtin_classify_type(0 ? (value) : 0) == 5 ? assay_pointer : assay_unknown)
 #define ASSAY_PUT(value) assay_put(ASSAY_KIND(value), value)
 #define ASSAY_IS(check, comparison, left, right) \
     (ASSAY_PUT(left), ASSAY_PUT(right), assay_judge(check, comparison))
