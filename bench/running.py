@@ -10,7 +10,6 @@ from measuring import ASSAY, BENCH, Command, Run, peak_megabytes, run
 SOURCE = """struct parts { int sum, difference, quotient, remainder; };
 struct parts combine(int a, int b) { struct parts parts = {a + b, a - b, a / b, a % b}; return parts; }
 """
-REPEATS = 3
 
 
 def cases(count: int) -> list[tuple[int, int, dict[str, int]]]:
@@ -52,15 +51,15 @@ def write_check(folder: Path, count: int) -> None:
 
 
 def median_run(command: Command, folder: Path, verdict: str, is_edited: bool = True) -> Run:
-    runs = []
-    for _ in range(REPEATS):
+    runs: list[Run] = []
+    while len(runs) < 3 or (len(runs) < 15 and sum(one.wall for one in runs) < 5):
         for name in ("combine.c", "combine.cpp") if is_edited else ():
             # A change that no cache has seen.
             (folder / name).write_text(f"{SOURCE}long edit = {time.time_ns()};\n")
         runs.append(run(command, folder))
         if verdict not in runs[-1].output:
             raise RuntimeError(f"{command} did not say {verdict}")
-    return sorted(runs, key=lambda one: one.wall)[REPEATS // 2]
+    return sorted(runs, key=lambda one: one.wall)[len(runs) // 2]
 
 
 def ratio(theirs: Run, ours: Run) -> str:
@@ -73,7 +72,7 @@ def spec_run(folder: Path, count: int, source: str) -> Run:
 
 
 def edits() -> None:
-    print(f"Edit to verdict, 4 checks a test, median wall time of {REPEATS}")
+    print("Edit to verdict, 4 checks a test, median wall time of 3 to 15 runs")
     print("(targets: specs 1.5x, 5x and 8x; a table of 2,000 rows 30x; 20,000 tests in 12 times the time of 2,000)")
     with tempfile.TemporaryDirectory() as name:
         folder = Path(name)

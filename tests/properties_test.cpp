@@ -99,6 +99,47 @@ void f(const struct all *from, struct all *to) { *to = *from; if (flipped >= 0) 
     });
 }
 
+TEST_F(Properties, WhatASpecLearnsPassesAndIsExact) {
+    check(4, [&] {
+        std::string globals = "int off;\n";
+        std::string tests;
+        for (int count = 0; count < 15; ++count) {
+            const std::string name = std::to_string(count);
+            const auto real = std::bit_cast<double>(any<std::uint64_t>());
+            std::string bytes;
+            for (const unsigned char byte : any<std::vector<unsigned char>>())
+                bytes += std::to_string(byte | 1) + ", ";
+            globals.append("char text" + name + "[] = {1, 1, ").append(bytes).append("0};\n");
+            tests += "TEST: CHECK {(long)" + std::to_string(any<std::uint64_t>()) + "u ^ off} IS {?} END\n";
+            tests += "TEST: CHECK {" + json(std::isnormal(real) ? real : 1.0).dump() +
+                     " * (1 - off * 1e-15)} IS {?} END\n";
+            tests += "TEST: CHECK {text" + name + " + 1 + off} IS {?} END\n";
+        }
+        write("x.c", globals);
+        write("tests/x.tst", "SOURCE \"../x.c\"\n" + tests);
+        RC_ASSERT(shell("assay learn && assay run").status == 0);
+        replace("x.c", "int off;", "int off = 1;");
+        RC_ASSERT(shell("assay run").output.ends_with("\n0 passed, 45 failed, 0 skipped\n"));
+    });
+}
+
+TEST_F(Properties, ADamagedSpecIsReadOrRefusedWithItsPlace) {
+    copy("examples/logger");
+    const std::string whole = read("logger.tst");
+    check(200, [&] {
+        std::string damaged = whole;
+        damaged.replace(
+            static_cast<std::size_t>(below(static_cast<int>(whole.size()))),
+            static_cast<std::size_t>(below(40)),
+            one_of({"", "\"", "{", "}", "\\", ":", " END ", " LIKE ", "'", "\xff", std::string(1, '\0')}));
+        write("logger.tst", damaged);
+        RC_LOG(damaged);
+        const Ran ran = shell("assay list logger.tst");
+        RC_ASSERT(ran.status == 0 ||
+                  (ran.status == 2 && ran.output.starts_with("logger.tst:") && ran.output.ends_with("^\n")));
+    });
+}
+
 TEST_F(Properties, NoDamageToATableHidesAFault) {
     write("f.c", "int f(int a, const char *s) { return a > 5 && *s == 'x' ? 111 : 222; }\n");
     expect(0, "assay discover f.c");

@@ -107,9 +107,8 @@ int all(int x) { if (x < 0) fatal(); return (V{1} == V{2}) + generic(1) + pure(0
 int main() { all(1); })");
     write("b.cpp", "int ext(int) { return 1; }\n");
     write("x.tst", R"x(SOURCE "a.cpp" LINK "b.cpp"
-STUB operator== { return true; } STUB "int ext(int x)" { return 9; } STUB fatal {} STUB pure STUB std::rand { return 100; }
+STUB "operator==" { return true; } STUB "int ext(int x)" { return 9; } STUB fatal {} STUB pure STUB std::rand { return 100; }
 TEST: CHECK "all(-1)" IS {110} CHECK "CALLS(pure)" IS {2} CHECK "main()" IS {0} END)x");
-    replace("x.tst", "STUB operator==", R"(STUB "operator==")");
     expect_all_pass("x.tst");
     expect(0, "assay run x.tst --coverage coverage && ! grep assay_ coverage");
     replace("x.tst", "return 9;", "");

@@ -190,7 +190,7 @@ void assay_is_int(int check, int expected, const Left& left) {
 
 // The conditional promotes small integers and bit-fields, and turns arrays into pointers.
 #define ASSAY_KIND(value)                        \
-    __extension__ _Generic(0 ? (value) : 0,        \
+    __extension__ _Generic(0 ? (value) : 0,      \
         int: assay_int,                          \
         unsigned: assay_unsigned,                \
         long: assay_long,                        \

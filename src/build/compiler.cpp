@@ -65,15 +65,18 @@ Result<Compiler> Compiler::identify(Language language) {
     compiler.command_ = shell_words(chosen != nullptr && !trimmed(chosen).empty() ? chosen : usual);
     const auto about = compiler.invoke({"-v"}, {"LC_ALL=C"});
     if (!about || !about->status.is_clean()) {
-        return build_failure("the compiler \"" + join(compiler.command_, " ") + "\" does not run; install it or set " + variable,
+        return build_failure("the compiler \"" + join(compiler.command_, " ") +
+                                 "\" does not run; install it or set " + variable,
                              about ? about->errors : about.error().message);
     }
     compiler.is_clang_ = about->errors.contains("clang version ");
     const std::string_view version = compiler.is_clang_ ? "clang version " : "gcc version ";
     if (const std::size_t at = about->errors.find(version); at != std::string::npos) {
-        compiler.major_version_ = static_cast<int>(std::strtol(&about->errors[at + version.size()], nullptr, 10));
+        compiler.major_version_ =
+            static_cast<int>(std::strtol(&about->errors[at + version.size()], nullptr, 10));
     }
-    compiler.identity_ = digest({join(compiler.command_, " "), stamp_of_program(compiler.command_.front()), about->errors, name_of(language)});
+    compiler.identity_ = digest({join(compiler.command_, " "), stamp_of_program(compiler.command_.front()),
+                                 about->errors, name_of(language)});
     return compiler;
 }
 
