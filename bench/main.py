@@ -3,9 +3,9 @@
 import sys
 
 from discovery import hard, real
-from running import edits, isolation, memory
+from running import edits, isolation, memory, scaling
 
-PARTS = {"hard": hard, "real": real, "edits": edits, "isolation": isolation, "memory": memory}
+PARTS = {"hard": hard, "real": real, "edits": edits, "scaling": scaling, "isolation": isolation, "memory": memory}
 
 if __name__ == "__main__":
     if not set(sys.argv[1:]) <= set(PARTS):

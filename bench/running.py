@@ -50,9 +50,9 @@ def write_check(folder: Path, count: int) -> None:
     (folder / "checks.c").write_text("\n".join([*tests, f"void add_tests(TCase *cases) {{ {additions} }}"]))
 
 
-def median_run(command: Command, folder: Path, verdict: str, is_edited: bool = True) -> Run:
+def median_run(command: Command, folder: Path, verdict: str, is_edited: bool = True, least: int = 3) -> Run:
     runs: list[Run] = []
-    while len(runs) < 3 or (len(runs) < 15 and sum(one.wall for one in runs) < 5):
+    while len(runs) < least or (len(runs) < 15 and sum(one.wall for one in runs) < 3):
         for name in ("combine.c", "combine.cpp") if is_edited else ():
             # A change that no cache has seen.
             (folder / name).write_text(f"{SOURCE}long edit = {time.time_ns()};\n")
@@ -66,14 +66,14 @@ def ratio(theirs: Run, ours: Run) -> str:
     return f"{ours.wall:.3f} s, {theirs.wall / ours.wall:.1f}x ({theirs.cpu / ours.cpu:.1f}x in CPU time)"
 
 
-def spec_run(folder: Path, count: int, source: str) -> Run:
+def spec_run(folder: Path, count: int, source: str, least: int = 3) -> Run:
     write_spec(folder, count, source)
-    return median_run([ASSAY, "run", "combine.tst"], folder, f"{count} passed, 0 failed")
+    return median_run([ASSAY, "run", "combine.tst"], folder, f"{count} passed, 0 failed", least=least)
 
 
 def edits() -> None:
     print("Edit to verdict, 4 checks a test, median wall time of 3 to 15 runs")
-    print("(targets: specs 1.5x, 5x and 8x; a table of 2,000 rows 30x; 20,000 tests in 12 times the time of 2,000)")
+    print("(targets: specs 1.5x, 5x and 8x; a table of 2,000 rows 30x)")
     with tempfile.TemporaryDirectory() as name:
         folder = Path(name)
         (folder / "main.cpp").write_text("#define DOCTEST_CONFIG_IMPLEMENT_WITH_MAIN\n#include <doctest/doctest.h>\n")
@@ -87,8 +87,17 @@ def edits() -> None:
             print(f"  {count:5} tests: doctest {doctest.wall:.3f} s\n        table {ratio(doctest, table)}")
             for source, spec in specs.items():
                 print(f"        spec of {source} {ratio(doctest, spec)}")
-        for source, spec in specs.items():
-            print(f"  20000 tests: spec of {source} {spec_run(folder, 20_000, source).wall / spec.wall:.1f} times 2000")
+
+
+def scaling() -> None:
+    print("Edit to verdict for 20,000 tests of a spec over that for 2,000 (target: at most 12)")
+    with tempfile.TemporaryDirectory() as name:
+        folder = Path(name)
+        for source in "combine.c", "combine.cpp":
+            # In turns, since the speed of a machine drifts over a minute.
+            times = [spec_run(folder, count, source, least=1).wall for count in (2000, 20_000) * 3]
+            ratios = sorted(large / small for small, large in zip(times[::2], times[1::2]))
+            print(f"  {source}: median {ratios[1]:.1f}, from {ratios[0]:.1f} to {ratios[2]:.1f}")
 
 
 def isolation() -> None:
