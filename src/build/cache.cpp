@@ -5,6 +5,8 @@
 
 #include <chrono>
 
+#include "support/hash.h"
+
 namespace assay {
 namespace {
 
@@ -30,6 +32,12 @@ Result<fs::path> cached_file(const std::string& name,
     const fs::path path = TRY(state_folder()) / "cache" / name;
     if (utimensat(AT_FDCWD, path.c_str(), nullptr, 0) == 0) return path;
     return renewed_file(name, produce);
+}
+
+Result<fs::path> cached_copy(std::string_view content, std::string_view extension) {
+    return cached_file(digest({content}).append(extension), [&](const fs::path& draft) {
+        return replace_file(draft, content, Durability::Disposable);
+    });
 }
 
 Result<fs::path> renewed_file(const std::string& name,

@@ -15,6 +15,9 @@ Result<fs::path> state_folder();
 Result<fs::path> cached_file(const std::string& name,
                              const std::function<Result<>(const fs::path&)>& produce);
 
+/// A cached file with this content.
+Result<fs::path> cached_copy(std::string_view content, std::string_view extension);
+
 /// Produces the file even if the cache has one.
 Result<fs::path> renewed_file(const std::string& name,
                               const std::function<Result<>(const fs::path&)>& produce);

@@ -5,7 +5,6 @@
 #include "build/cache.h"
 #include "runtime_texts.h"
 #include "spec/refinement_exits.h"
-#include "support/hash.h"
 #include "support/parallel.h"
 #include "web/tangle.h"
 
@@ -20,12 +19,6 @@ std::optional<Language> language_by_name(const fs::path& file) {
 
 fs::path path_of(const Phrase& phrase) {
     return find_written_path(fs::path(phrase.place.file).parent_path(), phrase.text);
-}
-
-Result<fs::path> cached_text(const std::string& text, std::string_view extension) {
-    return cached_file(digest({text}).append(extension), [&](const fs::path& draft) {
-        return replace_file(draft, text, Durability::Disposable);
-    });
 }
 
 class Assembler {
@@ -47,7 +40,7 @@ public:
         DriverInputs inputs{.language = language_of(spec_)};
         if (!sources.empty()) inputs.source = TRY(code_of(first, &inputs.refinements));
         assembly_.driver = TRY(write_driver(spec_, inputs));
-        TRY(add_part(first, TRY(cached_text(assembly_.driver.text, ".driver")), inputs.language, true));
+        TRY(add_part(first, TRY(cached_copy(assembly_.driver.text, ".driver")), inputs.language, true));
         for (std::size_t index = 1; index < sources.size(); ++index) TRY(add_file(sources[index], true));
         for (const std::string& word : Flags::sort(words).linking) {
             const fs::path file =
@@ -95,8 +88,7 @@ private:
         TRY(add_part(file, TRY(code_of(file)), language_by_name(file).value_or(Language::C), is_source));
         Strings& flags = assembly_.parts.back().flags.preprocessing;
         flags.push_back(fmt::format("-Dmain=assay_main_{}", assembly_.parts.size()));
-        if (spec_.uses_mfc)
-            append(flags, {"-include", TRY(cached_text(std::string(runtime::spec_mfc_h), ".h"))});
+        if (spec_.uses_mfc) append(flags, {"-include", TRY(cached_copy(runtime::spec_mfc_h, ".h"))});
         return {};
     }
 

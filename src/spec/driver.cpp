@@ -130,12 +130,9 @@ private:
             writer_.move_to(header.place);
             writer_.add("#include " + (name.starts_with('<') ? name : '"' + name + '"') + "\n");
         }
-        const auto jumps = [](const Test& test) {
-            return test.expectation && test.expectation->form <= Expectation::Form::Abort;
-        };
-        return fmt::format("{}\nextern int {};\n{}{}", writer_.take(), marker::end_of_sources,
-                           writer_.needed_headers(),
-                           std::ranges::any_of(spec_.tests, jumps) ? "#include <setjmp.h>\n" : "");
+        return fmt::format(
+            "{}\nextern int {};\n{}{}", writer_.take(), marker::end_of_sources, writer_.needed_headers(),
+            std::ranges::any_of(spec_.tests, &Test::expects_process_end) ? "#include <setjmp.h>\n" : "");
     }
 
     const Spec& spec_;

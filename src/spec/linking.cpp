@@ -42,10 +42,7 @@ public:
     }
 
     Result<fs::path> link(Strings inputs) {
-        const std::string_view worker = spec_worker_object();
-        inputs.push_back(TRY(cached_file(digest({worker}) + ".o", [&](const fs::path& draft) {
-            return replace_file(draft, worker, Durability::Disposable);
-        })));
+        inputs.push_back(TRY(cached_copy(spec_worker_object(), ".o")));
         append(inputs, leader_->flags.language);
         append(inputs, leader_->flags.tuning);
         append(inputs, with_run_paths(assembly_.linking));

@@ -70,6 +70,12 @@ struct Test {
     std::vector<Check> checks;
     Code cleanup;
     std::array<std::optional<Phrase>, 3> streams;  ///< By descriptor.
+
+    /// Whether EXECUTE is to exit or abort, which the runtime catches by a jump.
+    bool expects_process_end() const {
+        return expectation && (expectation->form == Expectation::Form::Exit ||
+                               expectation->form == Expectation::Form::Abort);
+    }
 };
 
 enum class Scope : std::uint8_t { Unstated, Unit, Integration };

@@ -31,7 +31,7 @@ std::string runtime_for(const Spec& spec) {
         return !test.after_assignment.empty() || !test.after_execution.empty();
     };
     const auto needs_posix = [&](const Test& test) {
-        return has_shell(test) || (test.expectation && test.expectation->form <= Expectation::Form::Abort) ||
+        return has_shell(test) || test.expects_process_end() ||
                std::ranges::any_of(test.streams, &std::optional<Phrase>::has_value);
     };
     const std::string core =

@@ -35,7 +35,7 @@ public:
           expectation_(test.expectation.value_or(usual_ending(test))) {}
 
     Result<std::vector<Claim>> write(std::size_t index, const std::string& preparation) && {
-        const bool jumps = expectation_.form == Form::Exit || expectation_.form == Form::Abort;
+        const bool jumps = test_.expects_process_end();
         if (expectation_.form == Form::Throw && language_ == Language::C)
             return fail("C has no exceptions to expect", expectation_.place);
         writer_.move_to(test_.place);

@@ -23,7 +23,7 @@ std::string_view bytes_at(const void* bytes, std::size_t size) {
 void note(std::string_view left, std::string_view right, bool is_choice = false) {
     Log& log = current_trace.log;
     ++current_trace.steps;
-    if (!current_trace.logs_texts || log.texts.size() == most_logged || left == right) return;
+    if (log.texts.size() == most_logged || left == right) return;
     log.texts.push_back(
         {static_cast<std::uint32_t>(log.events.size()), is_choice, std::string(left), std::string(right)});
 }

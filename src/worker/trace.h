@@ -38,7 +38,6 @@ struct Trace {
     std::vector<std::uint32_t> hits;  ///< By goal.
     std::vector<Goal> reached;        ///< In the order of their first hits.
     Log log;
-    bool logs_texts = true;
     std::uint64_t steps = 0;
     std::uint64_t step_limit = std::numeric_limits<std::uint64_t>::max();
 
