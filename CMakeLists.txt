@@ -23,7 +23,7 @@ add_compile_options(-Wall -Wextra -Wconversion -Wno-missing-field-initializers -
 
 file(GLOB_RECURSE engine_sources CONFIGURE_DEPENDS src/*.cpp)
 list(FILTER engine_sources EXCLUDE REGEX "/src/cli/")
-add_library(assay_engine OBJECT ${engine_sources})
+add_library(assay_engine OBJECT ${engine_sources} ${PROJECT_BINARY_DIR}/generated/runtime_objects.cpp)
 target_include_directories(assay_engine PUBLIC src runtime ${PROJECT_BINARY_DIR}/generated)
 target_link_libraries(assay_engine PUBLIC assay_dependencies)
 

@@ -10,8 +10,7 @@ target_compile_definitions(assay_tests PRIVATE
     ASSAY_BINARY_FOLDER="$<TARGET_FILE_DIR:assay>" ASSAY_PROJECT_FOLDER="${PROJECT_SOURCE_DIR}")
 target_link_libraries(assay_tests PRIVATE GTest::gmock GTest::gtest_main nlohmann_json::nlohmann_json rapidcheck)
 
-# Every test runs once with each compiler.
-foreach(compiler gcc clang-19)
-    gtest_discover_tests(assay_tests TEST_PREFIX "${compiler}." DISCOVERY_MODE PRE_TEST
-        PROPERTIES ENVIRONMENT "CC=${compiler}" TIMEOUT 300)
-endforeach()
+# Every test that compiles something runs once with each compiler.
+gtest_discover_tests(assay_tests TEST_PREFIX "gcc." DISCOVERY_MODE PRE_TEST PROPERTIES ENVIRONMENT CC=gcc TIMEOUT 300)
+gtest_discover_tests(assay_tests TEST_PREFIX "clang-19." DISCOVERY_MODE PRE_TEST
+    TEST_FILTER "-Mts.*:Suite.*:Sharing.*" PROPERTIES ENVIRONMENT CC=clang-19 TIMEOUT 300)

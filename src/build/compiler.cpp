@@ -34,17 +34,10 @@ Strings front_end_arguments(Language language, const fs::path& source, const Fla
 
 /// The file that a command's name stands for, with its size and time of change.
 std::string stamp_of_program(const std::string& name) {
-    const char* search_path = std::getenv("PATH");
-    for (const std::string_view folder :
-         split(name.contains('/') || search_path == nullptr ? "." : search_path, ':')) {
-        const fs::path path = fs::path(folder) / name;
-        std::error_code error;
-        const auto size = fs::file_size(path, error);
-        if (error) continue;
-        return std::to_string(size) + " " +
-               std::to_string(fs::last_write_time(path, error).time_since_epoch().count());
-    }
-    return {};
+    const fs::path path = find_program(name).value_or("");
+    std::error_code error;
+    return std::to_string(fs::file_size(path, error)) + " " +
+           std::to_string(fs::last_write_time(path, error).time_since_epoch().count());
 }
 
 }  // namespace

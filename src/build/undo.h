@@ -1,16 +1,24 @@
 #pragma once
 
-#include <map>
 #include <vector>
 
-#include "support/files.h"
+#include "support/draft.h"
 
 namespace assay {
 
-/// Gives each file its new content, or deletes it if that is empty, and keeps what it takes to go back.
-Result<> replace_undoably(const std::map<fs::path, std::string>& files);
+/// Changes to the user's files that are made together: the drafts in order, then the deletions.
+struct Changes {
+    std::vector<Draft> drafts;
+    std::vector<fs::path> deletions;
 
-/// Puts back the files that were replaced last, and names them.
-Result<std::vector<fs::path>> undo_replacement();
+    /// An empty text deletes the file.
+    Result<> add(const fs::path& path, std::string_view text);
+};
+
+/// Makes the changes, and keeps what it takes to go back.
+Result<> apply_undoably(Changes changes);
+
+/// Puts back the files that were changed last, and names them.
+Result<std::vector<fs::path>> undo_changes();
 
 }  // namespace assay

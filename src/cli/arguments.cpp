@@ -3,6 +3,7 @@
 #include <CLI/CLI.hpp>
 #include <charconv>
 
+#include "cli/adapters.h"
 #include "cli/commands.h"
 #include "support/parallel.h"
 
@@ -42,6 +43,9 @@ public:
         add_discover();
         add_run();
         add_learn_and_review();
+        add_matrix();
+        for (const Adapter& adapter : adapters)
+            add_command(std::string(adapter.name), std::string(adapter.purpose), nullptr);
         add_command("testman", "Write the standalone driver that a spec's CREATE names", testman_command)
             .add_option("SPEC", arguments_.selection.paths, "A .tst file")
             ->required()
@@ -96,7 +100,7 @@ private:
         Selection& selection = arguments_.selection;
         command
             .add_option("PATH", selection.paths,
-                        "Folders, tables, specs, webs, sources or test ids (default: tests)")
+                        "Folders, tables, specs, webs, universes, sources or test ids (default: tests)")
             ->type_name("");
         command.add_option("-k", selection.patterns, "Only the tests whose id contains this")
             ->type_name("PATTERN")
@@ -104,7 +108,71 @@ private:
         command.add_option("--row", selection.row, "Only this row or test of each file")
             ->type_name("N")
             ->check(whole_number(1));
+        return add_suite_options(command);
+    }
+
+    CLI::App& add_suite_options(CLI::App& command) {
+        SuiteSettings& suite = arguments_.suite;
+        const auto add = [&](const std::string& name, auto& value, const std::string& type,
+                             const std::string& help) {
+            const auto note = [&suite, name](const std::string& word) {
+                append(suite.options_given, {name, word});
+            };
+            return command.add_option(name, value, help)
+                ->type_name(type)
+                ->allow_extra_args(false)
+                ->each(note)
+                ->group("Command suites");
+        };
+        const auto add_flag = [&](const std::string& name, bool& value, const std::string& help) {
+            const auto note = [&suite, name](const std::string&) { suite.options_given.push_back(name); };
+            command.add_flag(name, value, help)->each(note)->group("Command suites");
+        };
+        add("--exe", suite.program, "PROGRAM", "The program that a universe's lines are for");
+        add("--root", suite.root, "DIR", "Holds inputs/; tests run as if from DIR/scripts (default: .)");
+        add("--expected", suite.expected, "DIR",
+            "Expectations, or outputs that a script saved (default: UNIVERSE.expected)");
+        add_flag("--merge-stderr", suite.merges_errors,
+                 "Standard error goes with the output, as in the Java mts's scripts");
+        add("--scrub", suite.scrubbers, "WHAT",
+            "Leave out of comparisons: dates, addresses, or a regular expression");
+        add("--ignore", suite.ignored, "WHAT", "Do not compare this")
+            ->check(CLI::IsMember({"stderr", "status"}));
+        add("--format", suite.format, "FORMAT", "What the universe is, if its lines mislead")
+            ->check(CLI::IsMember({"stimpl", "bare"}));
+        add_flag("--escapes", suite.decodes_escapes,
+                 "Decode all of the Java mts's escapes, and not only \\]");
         return command;
+    }
+
+    void add_matrix() {
+        MatrixOptions& options = arguments_.matrix;
+        CLI::App& command = add_command(
+            "matrix", "Find which tests of a universe tell which versions from the original", matrix_command);
+        command
+            .add_option("UNIVERSE", options.universe,
+                        "The tests; the original is --exe, else its expectations")
+            ->type_name("");
+        command.add_option("VERSION", options.versions, "The programs to compare with it")->type_name("");
+        CLI::Option* seeds = command
+                                 .add_option("--seeds", options.seeding.header,
+                                             "Build a version for each macro in this FaultSeeds.h")
+                                 ->type_name("FILE");
+        command
+            .add_option("--source", options.seeding.sources,
+                        "A source to build them from (default: those beside it)")
+            ->type_name("FILE")
+            ->needs(seeds);
+        command.add_option("--build", options.seeding.recipe, "Or a command that builds {exe} with {flags}")
+            ->type_name("COMMAND")
+            ->needs(seeds);
+        command.add_option("--read", options.read_file, "Take a matrix from this file, and run nothing")
+            ->type_name("FILE");
+        command
+            .add_option("-o,--output", options.sir_file, "Write it in SIR's format (default: fault-matrix)")
+            ->type_name("FILE");
+        command.add_option("--csv", options.csv_file, "Write it as CSV")->type_name("FILE");
+        add_suite_options(add_running(command));
     }
 
     CLI::App& add_running(CLI::App& command) {
@@ -184,7 +252,8 @@ private:
             add_selection(add_command("learn", "Store today's outputs as the expectations", learn_command)));
         add_spec_options(learn);
         CLI::Option* prune = learn.add_flag("--prune", arguments_.prunes,
-                                            "Also drop the rows that no longer fit their function");
+                                            "Also drop the rows that no longer fit their function, and the "
+                                            "expectations of lines that are gone");
         learn.add_flag("--undo", arguments_.undoes, "Take back the last learn or review")->excludes(prune);
         CLI::App& review = add_running(add_selection(
             add_command("review", "Accept changed outputs and validate rows, one by one", review_command)));

@@ -6,6 +6,7 @@
 
 #include "cli/exit_status.h"
 #include "discover/work.h"
+#include "matrix/seeds.h"
 #include "run/runner.h"
 #include "spec/spec_group.h"
 
@@ -18,6 +19,15 @@ struct Selection {
     std::size_t row = 0;  ///< From 1; 0 for all.
 };
 
+struct MatrixOptions {
+    std::string universe;
+    Strings versions;
+    Seeding seeding;
+    std::string read_file;
+    std::string sir_file;
+    std::string csv_file;
+};
+
 /// The command line. Each command reads the part that concerns it.
 struct Arguments {
     ExitStatus (*command)(const Arguments&) = nullptr;
@@ -26,6 +36,8 @@ struct Arguments {
     RunOptions running;
     DiscoveryOptions discovery;
     SpecOptions specs;
+    SuiteSettings suite;  ///< Only what the options say.
+    MatrixOptions matrix;
     std::string json_file;
     std::string log_file;
     std::string coverage_file;

@@ -10,6 +10,7 @@ ExitStatus list_command(const Arguments& arguments);
 ExitStatus learn_command(const Arguments& arguments);
 ExitStatus review_command(const Arguments& arguments);
 ExitStatus export_command(const Arguments& arguments);
+ExitStatus matrix_command(const Arguments& arguments);
 ExitStatus testman_command(const Arguments& arguments);
 ExitStatus macros_command(const Arguments& arguments);
 

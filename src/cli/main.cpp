@@ -3,6 +3,7 @@
 #include <cstdio>
 
 #include "build/cache.h"
+#include "cli/adapters.h"
 #include "cli/arguments.h"
 #include "search/protocol.h"
 #include "support/interrupt.h"
@@ -18,14 +19,25 @@ namespace {
     _exit(done ? EXIT_SUCCESS : EXIT_FAILURE);
 }
 
-ExitStatus run(const Strings& words) {
+ExitStatus dispatch(const Strings& words) {
     if (words.size() == 2 && words.front() == "__worker") work(words.back());
+    for (const Adapter& adapter : adapters) {
+        if (!words.empty() && words.front() == adapter.name)
+            return adapter.command({words.begin() + 1, words.end()});
+    }
     const auto parsed = parse_arguments(words);
     if (const auto* status = std::get_if<ExitStatus>(&parsed)) return *status;
     const auto& arguments = std::get<Arguments>(parsed);
     trim_cache();
     catch_interrupts();
-    const ExitStatus status = arguments.command(arguments);
+    return arguments.command(arguments);
+}
+
+ExitStatus run(Strings words) {
+    // Linked under the name of a tool that it replaces, it is that command.
+    words.front() = fs::path(words.front()).filename();
+    if (!is_among(words.front(), "testman mts")) words.erase(words.begin());
+    const ExitStatus status = dispatch(words);
     if (std::fflush(stdout) == 0) return status;
     return give_up({"cannot write the output: " + last_system_error()});
 }
@@ -35,11 +47,7 @@ ExitStatus run(const Strings& words) {
 
 int main(int count, char** words) {
     try {
-        // Linked under the name of the tool that it replaces, it is that command.
-        const bool is_testman = assay::fs::path(words[0]).filename() == "testman";
-        assay::Strings arguments(words + 1, words + count);
-        if (is_testman) arguments.insert(arguments.begin(), "testman");
-        return static_cast<int>(assay::run(arguments));
+        return static_cast<int>(assay::run({words, words + count}));
     } catch (const std::exception& error) {
         return static_cast<int>(assay::give_up({error.what()}));
     }

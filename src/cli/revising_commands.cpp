@@ -13,6 +13,7 @@
 #include "report/console.h"
 #include "report/terminal.h"
 #include "spec/filling.h"
+#include "suite/learning.h"
 #include "support/interrupt.h"
 #include "table/revision.h"
 
@@ -22,8 +23,11 @@ namespace {
 /// The selected rows as they stand, and what has been decided about them.
 class Sitting {
 public:
+    using Decision = std::function<bool(const SuiteGroup&, std::size_t test, const Judgement&, bool is_new)>;
+
     explicit Sitting(const Arguments& arguments)
-        : tests_(arguments, conclusion_),
+        : prunes_(arguments.prunes),
+          tests_(arguments, conclusion_),
           standings_(examine(tests_.groups<TableGroup>(), arguments.running,
                              [this](const Diagnostic& error) { conclusion_.add(error); })) {}
 
@@ -64,6 +68,24 @@ public:
         }
     }
 
+    /// Runs the selected suites. `accepts` is asked about each result that could be stored.
+    void revise_suites(const RunOptions& options, const Decision& accepts) {
+        for (SuiteGroup* group : tests_.groups<SuiteGroup>()) {
+            if (const Result<> revised = revise(*group, options, accepts); !revised)
+                conclusion_.add(revised.error());
+        }
+    }
+
+    /// The first few of a suite's first expectations are enough to show what is being stored.
+    bool show_learned(const SuiteGroup& group, std::size_t test, const Judgement& judgement, bool is_new) {
+        constexpr std::size_t most_new_shown = 5;
+        if (!is_new || !group.expectations().is_empty() || ++first_expectations_ <= most_new_shown)
+            print_entry(is_new ? "NEW" : "LEARN", group.describe(test), judgement.reasons);
+        else
+            ++unshown_;
+        return true;
+    }
+
     void count_failing() { ++failing_; }
 
     ExitStatus finish(std::string_view accepted_word) {
@@ -81,13 +103,35 @@ public:
                                                  ? "; to take it back: assay learn --undo"
                                                  : ""));
         }
-        return conclusion_.status(failing_ != 0, !standings_.empty() || has_run_specs_);
+        return conclusion_.status(failing_ != 0, !standings_.empty() || has_run_others_);
     }
 
 private:
+    Result<> revise(SuiteGroup& group, const RunOptions& options, const Decision& accepts) {
+        const auto report = [&](std::size_t test, Judgement judgement) {
+            failures_.report({group.id(test), std::move(judgement), group.describe(test)});
+            ++failing_;
+        };
+        Lesson lesson(group);
+        show_status("running " + counted(group.size(), "test"));
+        TRY(lesson.prepare(options, report));
+        has_run_others_ = true;
+        lesson.decide([&](std::size_t test, const Judgement& judgement, bool is_new) {
+            const bool is_accepted = accepts(group, test, judgement, is_new);
+            ++(is_accepted ? accepted_ : failing_);
+            return is_accepted;
+        });
+        if (unshown_ != 0)
+            print_line(fmt::format("and {} more in {}", std::exchange(unshown_, 0),
+                                   shown_path(group.expectations().folder())));
+        const bool prunes = prunes_ && is_whole() && group.size() == group.suite().universe.size();
+        if (prunes) pruned_ += group.expectations().unused().size();
+        return interrupted() ? Result<>{} : lesson.save(prunes, changes_);
+    }
+
     Result<> fill(SpecGroup& group, Seconds timeout) {
         TRY(group.build());
-        has_run_specs_ = true;
+        has_run_others_ = true;
         const Fillings fillings = find_fillings(group, timeout);
         for (const Outcome& failure : fillings.failures) failures_.report(failure);
         failing_ += fillings.failures.size();
@@ -104,11 +148,14 @@ private:
 
     Result<> save() {
         filled_files_.merge(TRY(revision_.changed_files()));
-        return replace_undoably(filled_files_);
+        for (const auto& [path, text] : filled_files_) TRY(changes_.add(path, text));
+        return apply_undoably(std::move(changes_));
     }
 
+    bool prunes_;
     std::map<fs::path, std::string> filled_files_;
-    bool has_run_specs_ = false;
+    Changes changes_;
+    bool has_run_others_ = false;
     Conclusion conclusion_;
     SelectedTests tests_;
     std::vector<Standing> standings_;
@@ -118,10 +165,12 @@ private:
     std::size_t validated_ = 0;
     std::size_t pruned_ = 0;
     std::size_t failing_ = 0;
+    std::size_t first_expectations_ = 0;
+    std::size_t unshown_ = 0;
 };
 
 ExitStatus undo() {
-    const Result<std::vector<fs::path>> restored = undo_replacement();
+    const Result<std::vector<fs::path>> restored = undo_changes();
     if (!restored) return give_up(restored.error());
     for (const fs::path& path : *restored) print_line("restored " + shown_path(path));
     return ExitStatus::Success;
@@ -134,12 +183,15 @@ public:
 
     bool ask(std::string_view question) {
         std::string answer;
+        // Nothing is running, and Ctrl-C should not wait for an answer.
+        std::ignore = std::signal(SIGINT, SIG_DFL);
         while (!is_over_ && !is_among(answer, "y yes n no")) {
             std::cout << "      " << question << " [y]es, [n]o, [q]uit: " << std::flush;
             is_over_ = !std::getline(std::cin, answer);
             answer = lower_case(trimmed(answer));
             is_over_ = is_over_ || is_among(answer, "q quit");
         }
+        catch_interrupts();
         print_line("");
         return !is_over_ && answer.starts_with('y');
     }
@@ -148,10 +200,15 @@ private:
     bool is_over_ = false;
 };
 
-void review_in_dialogue(Sitting& sitting) {
-    std::ignore =
-        std::signal(SIGINT, SIG_DFL);  // Nothing is running, and Ctrl-C should not wait for an answer.
+void review_in_dialogue(Sitting& sitting, const RunOptions& options) {
     Questions questions;
+    sitting.revise_suites(options,
+                          [&](const SuiteGroup& group, std::size_t test, const Judgement& judgement, bool) {
+                              if (!questions.is_over())
+                                  print_entry("TEST", group.describe(test), judgement.reasons);
+                              return !questions.is_over() && questions.ask("Is the new result right?");
+                          });
+    if (interrupted()) return;
     for (const Standing& standing : sitting.standings()) {
         if (standing.kind == Standing::Kind::Passes) continue;
         if (standing.kind != Standing::Kind::Differs || questions.is_over()) {
@@ -191,13 +248,14 @@ ExitStatus learn_command(const Arguments& arguments) {
         }
     }
     sitting.fill_specs(arguments.running.timeout);
+    sitting.revise_suites(arguments.running, std::bind_front(&Sitting::show_learned, &sitting));
     return sitting.finish("learned");
 }
 
 ExitStatus review_command(const Arguments& arguments) {
     Sitting sitting(arguments);
     if (!arguments.accepts && !arguments.validates) {
-        if (!interrupted()) review_in_dialogue(sitting);
+        if (!interrupted()) review_in_dialogue(sitting, arguments.running);
         return sitting.finish("accepted");
     }
     for (const Standing& standing : sitting.standings()) {
@@ -212,6 +270,11 @@ ExitStatus review_command(const Arguments& arguments) {
             sitting.validate(standing);
         }
     }
+    sitting.revise_suites(arguments.running, [&](const SuiteGroup& group, std::size_t test,
+                                                 const Judgement& judgement, bool is_new) {
+        if (!arguments.accepts) print_entry("FAIL", group.describe(test), judgement.reasons);
+        return arguments.accepts && sitting.show_learned(group, test, judgement, is_new);
+    });
     return sitting.finish("accepted");
 }
 

@@ -16,7 +16,8 @@ Result<> check_outputs(const Arguments& arguments) {
     for (const std::string& path : {arguments.json_file, arguments.log_file}) {
         const std::string name = lower_case(path);
         const bool is_input =
-            name.ends_with(".rows.json") ||
+            name.ends_with(".rows.json") || name.ends_with("universe") ||
+            name.ends_with("expectations.jsonl") || contains(arguments.selection.paths, path) ||
             is_among(fs::path(name).extension().native(), ".tst .w .ch .c .h .cpp .cc .cxx .hpp .toml");
         if (is_input && path_exists(path))
             return fail("this is a test or a source, and a report will not replace it", {path});
@@ -44,13 +45,18 @@ ExitStatus run_command(const Arguments& arguments) {
     if (arguments.debugs)
         return conclusion.has_errors() || tests.size() == 0 ? conclusion.status(false, false) : debug(tests);
 
+    const std::size_t count = tests.size();
     Tally tally;
+    Progress progress(Progress::Where::Terminal);
     TerminalReporter terminal;
     JsonReporter json;
     std::string log;
     const bool wants_json = !arguments.json_file.empty();
     const auto judged = [&](const Group& group, std::size_t test, Judgement judgement) {
         tally.count(judgement.verdict);
+        if (progress.is_due())
+            progress.show(
+                fmt::format("{} of {}, {} failed", tally.total(), counted(count, "test"), tally.failed));
         const bool has_passed = judgement.verdict == Verdict::Passed;
         if (!arguments.log_file.empty()) log += log_entry(group.id(test), judgement);
         if (has_passed && !wants_json && judgement.reasons.empty()) return;
@@ -82,8 +88,7 @@ ExitStatus run_command(const Arguments& arguments) {
             conclusion.add(written.error());
     }
     if (interrupted())
-        print_line(fmt::format("interrupted; {} not run",
-                               counted(tests.size() - tally.passed - tally.failed - tally.skipped, "test")));
+        print_line(fmt::format("interrupted; {} not run", counted(count - tally.total(), "test")));
     print_line(summary_line(tally));
     return conclusion.status(tally.failed != 0, tally.passed != 0);
 }

@@ -7,6 +7,7 @@
 #include "report/console.h"
 #include "run/test_files.h"
 #include "spec/spec_group.h"
+#include "suite/suite_group.h"
 #include "support/parallel.h"
 #include "table/table_group.h"
 
@@ -45,10 +46,27 @@ std::vector<fs::path> files_near(const fs::path& source, const Settings& setting
     return files;
 }
 
-Requests requests_for(const Strings& paths, const Settings& settings, Conclusion& conclusion) {
+/// A universe can have any name.
+Result<std::vector<fs::path>> files_at(const fs::path& path, const Settings& settings, bool can_be_universe) {
+    std::vector<fs::path> files;
+    for (const SuiteSettings& suite : settings.suites()) {
+        if (*suite.universe.lexically_relative(resolved(path)).begin() != "..")
+            files.push_back(suite.universe);
+    }
+    std::error_code error;
+    if (fs::is_regular_file(path, error) && (can_be_universe || !files.empty()))
+        return std::vector{resolved(path)};
+    append(files, TRY(find_test_files(path)));
+    return files;
+}
+
+Requests requests_for(const Arguments& arguments, const Settings& settings, Conclusion& conclusion) {
+    const Strings& paths = arguments.selection.paths;
+    const bool can_be_universe = !arguments.suite.program.empty() || !arguments.suite.format.empty();
     Requests requests;
     if (paths.empty()) {
         for (const fs::path& file : default_files(settings, conclusion)) requests[file].is_whole = true;
+        for (const SuiteSettings& suite : settings.suites()) requests[suite.universe].is_whole = true;
     }
     fs::path previous;
     for (const std::string& path : paths) {
@@ -62,7 +80,7 @@ Requests requests_for(const Strings& paths, const Settings& settings, Conclusion
         } else if (is_among(extension, ".c .h .cpp .cc .cxx .hpp") && fs::is_regular_file(path)) {
             for (const fs::path& file : files_near(resolved(path), settings, conclusion))
                 requests[file].sources.insert(resolved(path));
-        } else if (const Result<std::vector<fs::path>> found = find_test_files(path)) {
+        } else if (const Result<std::vector<fs::path>> found = files_at(path, settings, can_be_universe)) {
             for (const fs::path& file : *found) requests[file].is_whole = true;
             if (requests.contains(resolved(path))) requests[resolved(path)].is_named = true;
         } else {
@@ -106,6 +124,9 @@ Result<std::unique_ptr<Group>> open_file(const fs::path& file, const Request& re
             source.flags = settings.flags_for(source.path).value_or(source.flags);
         return std::make_unique<TableGroup>(std::move(table), std::move(recipe));
     }
+    if (!is_test_file(file) || settings.find_suite(file) != nullptr)
+        return TRY(
+            SuiteGroup::open(suite_settings(file, settings, arguments), !arguments.coverage_file.empty()));
     // A web that is only found need not be meant for testing, or even be whole.
     const bool is_passed_over =
         is_web(file) && !request.is_named && !read_file(file).value_or("").contains("\\begintest");
@@ -116,13 +137,40 @@ Result<std::unique_ptr<Group>> open_file(const fs::path& file, const Request& re
 
 }  // namespace
 
+SuiteSettings suite_settings(const fs::path& universe, const Settings& settings, const Arguments& arguments) {
+    const SuiteSettings& given = arguments.suite;
+    const SuiteSettings* configured = settings.find_suite(universe);
+    SuiteSettings suite = configured != nullptr ? *configured : SuiteSettings{.universe = universe};
+    if (!given.program.empty()) {
+        suite.program = given.program;
+        suite.program_base = resolved(".");
+    }
+    if (!given.root.empty()) suite.root = given.root;
+    if (!given.expected.empty()) suite.expected = resolved(given.expected);
+    if (!given.format.empty()) suite.format = given.format;
+    suite.decodes_escapes = suite.decodes_escapes || given.decodes_escapes;
+    suite.merges_errors = suite.merges_errors || given.merges_errors;
+    append(suite.scrubbers, given.scrubbers);
+    append(suite.ignored, given.ignored);
+    suite.options_given = given.options_given;
+    return suite;
+}
+
 SelectedTests::SelectedTests(const Arguments& arguments, Conclusion& conclusion) {
     const Result<Settings> settings = Settings::load(arguments.flags);
     if (!settings) {
         conclusion.add(settings.error());
         return;
     }
-    const Requests by_file = requests_for(arguments.selection.paths, *settings, conclusion);
+    Requests by_file = requests_for(arguments, *settings, conclusion);
+    // A universe that is only found, and has neither a program nor expectations, is just a file.
+    std::erase_if(by_file, [&](const auto& entry) {
+        const auto& [file, request] = entry;
+        if (!is_named_as_universe(file) || request.is_named || !request.names.empty()) return false;
+        const SuiteSettings suite = suite_settings(file, *settings, arguments);
+        return !request.is_whole || (settings->find_suite(file) == nullptr && suite.program.empty() &&
+                                     !path_exists(suite.expectations_folder()));
+    });
     const std::vector<std::pair<fs::path, Request>> requests(by_file.begin(), by_file.end());
     std::set<fs::path> untested;
     for (const auto& [file, request] : requests)
@@ -142,6 +190,14 @@ SelectedTests::SelectedTests(const Arguments& arguments, Conclusion& conclusion)
             narrow(group, requests[index].first, requests[index].second, arguments.selection);
         if (!narrowed) conclusion.add(narrowed.error());
         if (group.size() != 0) groups_.push_back(std::move(*opened[index]));
+    }
+    std::set<fs::path> folders;
+    for (const SuiteGroup* suite : groups<SuiteGroup>()) {
+        if (folders.insert(suite->expectations().folder()).second) continue;
+        conclusion.add(
+            {"two universes cannot share one folder of expectations", {suite->expectations().folder()}});
+        groups_.clear();
+        break;
     }
     for (const fs::path& source : untested)
         conclusion.add({"nothing tests this source; `assay discover` writes some tests", {source}});

@@ -8,6 +8,9 @@
 
 namespace assay {
 
+/// What `assay.toml` says of a universe, with the options laid over it.
+SuiteSettings suite_settings(const fs::path& universe, const Settings& settings, const Arguments& arguments);
+
 /// The tests that the command line names. What cannot be read goes to `conclusion`, and the rest is kept.
 class SelectedTests {
 public:

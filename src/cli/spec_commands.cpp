@@ -22,9 +22,7 @@ ExitStatus macros_command(const Arguments& arguments) {
     const fs::path path = resolved(fs::path(arguments.output_folder) / "assaymac.tex");
     const std::string_view heading =
         runtime::spec_assaymac_tex.substr(0, runtime::spec_assaymac_tex.find(','));
-    if (path_exists(path) && !read_text_file(path).value_or("").starts_with(heading)) {
-        return give_up({"Assay did not write this file, and will not replace it", {path}});
-    }
+    if (const Result<> free = check_replaceable(path, heading); !free) return give_up(free.error());
     if (const Result<> written = replace_file(path, runtime::spec_assaymac_tex); !written)
         return give_up(written.error());
     print_line(shown_path(path));

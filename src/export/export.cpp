@@ -112,10 +112,7 @@ Result<std::vector<ExportedFile>> export_tables(const std::vector<TableGroup*>& 
         ExportedFile& file = files.emplace_back(ExportedFile{resolved(folder) / (name + "_test.c")});
         const std::string_view heading =
             runtime::exported_test_c_in.substr(0, runtime::exported_test_c_in.find('.'));
-        if (path_exists(file.path) && !TRY(read_text_file(file.path)).starts_with(heading)) {
-            return fail("Assay did not write this file, and will not replace it; export to another folder",
-                        {file.path});
-        }
+        TRY(check_replaceable(file.path, heading));
         for (const TableGroup* table : tables) file.rows += table->size();
         texts.push_back(TRY(program_text(tables, file.path)));
     }

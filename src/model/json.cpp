@@ -165,4 +165,16 @@ Result<Value> parse_value(std::string_view json) {
     return convert(root);
 }
 
+Result<> check_heading(const Result<Value>& heading, std::string_view format, int version,
+                       std::string_view kind, const std::string& file) {
+    const Value* its_format = heading ? heading->find("format") : nullptr;
+    const Value* its_version = heading ? heading->find("version") : nullptr;
+    if (its_format == nullptr || its_format->bytes != format || its_version == nullptr)
+        return fail(fmt::format("this is not {} of Assay's", kind), {file, 1});
+    if (its_version->integer == version) return {};
+    return fail(
+        fmt::format("its version is {}, and this Assay reads version {}", to_json(*its_version), version),
+        {file, 1});
+}
+
 }  // namespace assay

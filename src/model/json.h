@@ -20,6 +20,11 @@ std::string json_string(std::string_view text);
 
 Result<Value> parse_value(std::string_view json);
 
+/// Fails unless the first line of a file of JSON lines names this format and version. `kind` is what people
+/// call it.
+Result<> check_heading(const Result<Value>& heading, std::string_view format, int version,
+                       std::string_view kind, const std::string& file);
+
 /// The place and cause of the first syntax error in a file that failed to parse.
 std::optional<Diagnostic> json_syntax_error(const std::string& file, std::string_view text);
 

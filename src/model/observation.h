@@ -1,6 +1,8 @@
 #pragma once
 
 #include <cstdint>
+#include <functional>
+#include <optional>
 #include <string>
 #include <vector>
 
@@ -18,6 +20,14 @@ enum class Ending : std::uint8_t {
     Invalid,   ///< The test could not be started as it is written.
 };
 
+/// A file that a test leaves. A folder's name ends in a slash, and its content is empty.
+struct OutputFile {
+    std::string name;
+    std::string content;
+
+    void serialize(auto& archive) { archive(name, content); }
+};
+
 /// What one execution of a test did. Judging it is the business of the test's kind.
 struct Observation {
     Ending ending = Ending::Completed;
@@ -28,10 +38,16 @@ struct Observation {
     std::uint64_t address = 0;  ///< Where it stopped, as an offset into the code under test; 0 if unknown.
     std::vector<Goal> goals;    ///< Empty unless the code has probes.
 
+    /// Of a test that is a whole process. Nothing if it runs in the background, and had to be ended.
+    std::optional<int> exit_code;
+    std::vector<OutputFile> files;
+
     bool is_after_restart = false;  ///< An earlier test of its batch ended the worker.
 
     bool completed() const { return ending == Ending::Completed; }
     void serialize(auto& archive) { archive(ending, detail, values, log, address, goals); }
 };
+
+using Observer = std::function<void(std::size_t test, Observation)>;
 
 }  // namespace assay

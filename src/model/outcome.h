@@ -5,6 +5,7 @@
 #include <string>
 #include <string_view>
 
+#include "model/observation.h"
 #include "support/diagnostic.h"
 #include "support/text.h"
 
@@ -26,6 +27,17 @@ constexpr std::string_view name_of(Verdict verdict) {
 
 constexpr bool counts_as_failed(Verdict verdict) {
     return verdict != Verdict::Passed && verdict != Verdict::Skipped;
+}
+
+/// Of a test that did not complete.
+constexpr Verdict verdict_of(Ending ending) {
+    switch (ending) {
+    case Ending::TimedOut: return Verdict::Timeout;
+    case Ending::Blocked:
+    case Ending::TooLarge: return Verdict::Failed;
+    case Ending::Invalid: return Verdict::Error;
+    default: return Verdict::Crashed;
+    }
 }
 
 struct Judgement {
@@ -58,6 +70,7 @@ struct Tally {
     std::size_t failed = 0;
     std::size_t skipped = 0;
 
+    std::size_t total() const { return passed + failed + skipped; }
     void count(Verdict verdict) {
         if (verdict == Verdict::Skipped) {
             ++skipped;

@@ -41,6 +41,18 @@ void print_error(const Diagnostic& diagnostic) {
     write_all(STDERR_FILENO, to_text(diagnostic));
 }
 
+void print_warning(const Diagnostic& diagnostic) {
+    clear_status();
+    write_all(STDERR_FILENO, to_text(diagnostic, "warning"));
+}
+
+void Progress::show(const std::string& line) {
+    const bool is_terminal = isatty(STDERR_FILENO) != 0;
+    is_terminal || where_ == Where::Terminal ? show_status(line)
+                                             : void(write_all(STDERR_FILENO, line + "\n"));
+    next_ = std::chrono::steady_clock::now() + std::chrono::milliseconds(is_terminal ? 100 : 5000);
+}
+
 void show_status(std::string_view line) {
     winsize window{};
     if (ioctl(STDERR_FILENO, TIOCGWINSZ, &window) != 0) return;

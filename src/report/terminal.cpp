@@ -28,7 +28,7 @@ std::string_view label_of(Verdict verdict) {
 }  // namespace
 
 void print_entry(std::string_view label, const Description& description, const Strings& reasons) {
-    const Tone tone = is_among(label, "LEARN PRUNE ROW SKIP NOTE") ? Tone::Caution : Tone::Bad;
+    const Tone tone = is_among(label, "LEARN NEW PRUNE ROW TEST SKIP NOTE") ? Tone::Caution : Tone::Bad;
     print_line(fmt::format("{} {:<48}  {}", toned(tone, fmt::format("{:<5}", label)), description.title,
                            toned(Tone::Quiet, to_text(description.place))));
     if (!description.action.empty()) print_line(fmt::format("{}{}", indent, description.action));

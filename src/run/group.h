@@ -2,20 +2,35 @@
 
 #include <cstddef>
 #include <filesystem>
+#include <functional>
 #include <numeric>
 #include <string>
 #include <vector>
 
+#include "model/branch.h"
 #include "model/observation.h"
 #include "model/outcome.h"
-#include "model/unit.h"
-#include "run/supervisor.h"
+#include "run/process.h"
 
 namespace assay {
 
-struct TracedBatch {
-    Batch batch;
-    const Unit* unit = nullptr;  ///< What the goals refer to.
+struct RunOptions {
+    unsigned jobs = 1;
+    unsigned repeat = 1;
+    Seconds timeout{10};
+};
+
+/// How the runner may spread the tests of a group over its threads.
+enum class Scheduling : std::uint8_t {
+    Independent,
+    Sequence,  ///< A test can depend on those before it, so all are executed together.
+    Own,       ///< The same, and the group keeps all the jobs busy by itself.
+};
+
+struct Tracing {
+    std::vector<Branch> branches;
+    /// The goals of each observation are indexes into `branches`.
+    std::function<void(const Observer&)> observe;
 };
 
 /// The selected tests of one file, which share a build. This is all that the runner knows of any kind of
@@ -41,9 +56,8 @@ public:
         selected_ = std::move(kept);
     }
 
-    virtual bool tests_source(const std::filesystem::path& source) const = 0;
-    /// Whether a test can depend on those before it, so that all have to run in one batch.
-    virtual bool is_sequence() const { return false; }
+    virtual bool tests_source(const std::filesystem::path& /*source*/) const { return false; }
+    virtual Scheduling scheduling() const { return Scheduling::Independent; }
     virtual std::string id(std::size_t test) const = 0;
     virtual Description describe(std::size_t test) const = 0;
 
@@ -51,12 +65,14 @@ public:
     virtual std::string build_name() const = 0;
     virtual Result<> build() = 0;
     /// The judgement of a test that cannot be run against what was built.
-    virtual std::optional<Judgement> judge_unrunnable(std::size_t test) const = 0;
-    virtual Batch batch(std::vector<std::size_t> tests, unsigned repeat) const = 0;
+    virtual std::optional<Judgement> judge_unrunnable(std::size_t /*test*/) const { return std::nullopt; }
+    /// Runs each test once. `observe` gets its index in `tests`, from one thread at a time.
+    virtual void execute(const std::vector<std::size_t>& tests, unsigned repeat, const RunOptions& options,
+                         const Observer& observe) = 0;
     virtual Judgement judge(std::size_t test, const Observation& observation) const = 0;
 
-    /// Builds with probes, so that observations name the goals that each test reached.
-    virtual Result<TracedBatch> traced_batch(std::vector<std::size_t> tests) = 0;
+    /// The branches that each test takes.
+    virtual Result<Tracing> trace(std::vector<std::size_t> tests, const RunOptions& options) = 0;
     /// Runs one test under gdb.
     virtual Result<Status> debug(std::size_t test) = 0;
 

@@ -2,6 +2,7 @@
 
 #include <fmt/core.h>
 
+#include <map>
 #include <mutex>
 #include <set>
 
@@ -37,8 +38,6 @@ struct Share {
     std::size_t group = 0;
     std::size_t first = 0;
     std::size_t end = 0;
-    std::vector<std::optional<Judgement>> judgements;
-    bool is_done = false;
 };
 
 std::vector<Share> divide(const std::vector<Group*>& groups, unsigned jobs) {
@@ -48,7 +47,8 @@ std::vector<Share> divide(const std::vector<Group*>& groups, unsigned jobs) {
     const std::size_t size = std::clamp<std::size_t>((total + jobs - 1) / jobs, 1, largest_share);
     std::vector<Share> shares;
     for (std::size_t group = 0; group < groups.size(); ++group) {
-        const std::size_t step = groups[group]->is_sequence() ? groups[group]->size() : size;
+        const bool is_divisible = groups[group]->scheduling() == Scheduling::Independent;
+        const std::size_t step = is_divisible ? size : groups[group]->size();
         for (std::size_t first = 0; first < groups[group]->size(); first += step) {
             shares.push_back({group, first, std::min(first + step, groups[group]->size())});
         }
@@ -56,28 +56,67 @@ std::vector<Share> divide(const std::vector<Group*>& groups, unsigned jobs) {
     return shares;
 }
 
-void run_share(const Group& group, Share& share, const RunOptions& options) {
+/// Takes judgements in any order, and passes each on as soon as those before it have gone.
+class Queue {
+public:
+    Queue(const std::vector<Group*>& groups, const RunListener& listener)
+        : groups_(groups), listener_(listener) {
+        skip_ended_groups();
+    }
+
+    void add(std::size_t group, std::size_t test, Judgement judgement) {
+        const std::lock_guard lock(guard_);
+        waiting_.emplace(Position{group, test}, std::move(judgement));
+        while (!waiting_.empty() && waiting_.begin()->first == next_) pass_on_first();
+    }
+
+    /// After an interrupt there are gaps.
+    void flush() {
+        while (!waiting_.empty()) pass_on_first();
+    }
+
+private:
+    using Position = std::pair<std::size_t, std::size_t>;
+
+    void pass_on_first() {
+        auto first = waiting_.extract(waiting_.begin());
+        const auto [group, test] = first.key();
+        listener_.judged(*groups_[group], test, std::move(first.mapped()));
+        next_ = {group, test + 1};
+        skip_ended_groups();
+    }
+
+    void skip_ended_groups() {
+        while (next_.first < groups_.size() && next_.second == groups_[next_.first]->size())
+            next_ = {next_.first + 1, 0};
+    }
+
+    const std::vector<Group*>& groups_;
+    const RunListener& listener_;
+    std::mutex guard_;
+    std::map<Position, Judgement> waiting_;
+    Position next_;
+};
+
+void run_share(Group& group, const Share& share, const Result<>& build, const RunOptions& options,
+               Queue& queue) {
     std::vector<std::size_t> runnable;
     for (std::size_t test = share.first; test < share.end; ++test) {
-        share.judgements.push_back(group.judge_unrunnable(test));
-        if (!share.judgements.back()) runnable.push_back(test);
+        std::optional<Judgement> judgement =
+            build ? group.judge_unrunnable(test) : Judgement{Verdict::Error, {build.error().message}, true};
+        judgement ? queue.add(share.group, test, std::move(*judgement)) : runnable.push_back(test);
     }
     std::vector<Record> records(runnable.size());
-    for (unsigned repeat = 0; repeat < options.repeat && !runnable.empty(); ++repeat) {
-        const auto judge = [&](std::size_t index, const Observation& observation) {
-            records[index].add(group.judge(runnable[index], observation));
-        };
-        supervise(group.batch(runnable, repeat), options.timeout, judge, interrupted);
-    }
-    for (std::size_t index = 0; index < runnable.size(); ++index) {
-        if (records[index].runs == options.repeat)
-            share.judgements[runnable[index] - share.first] = records[index].conclude();
+    for (unsigned repeat = 0; repeat < options.repeat && !runnable.empty() && !interrupted(); ++repeat) {
+        group.execute(runnable, repeat, options, [&](std::size_t index, const Observation& observation) {
+            Record& record = records[index];
+            record.add(group.judge(runnable[index], observation));
+            if (record.runs == options.repeat) queue.add(share.group, runnable[index], record.conclude());
+        });
     }
 }
 
-}  // namespace
-
-void run_groups(const std::vector<Group*>& groups, const RunOptions& options, const RunListener& listener) {
+std::vector<Result<>> build_all(const std::vector<Group*>& groups, unsigned jobs) {
     std::vector<Result<>> builds(groups.size());
     // One group of each build goes first, or every thread would wait for the same compiler.
     std::vector<std::size_t> order;
@@ -87,9 +126,16 @@ void run_groups(const std::vector<Group*>& groups, const RunOptions& options, co
         (names.insert(groups[index]->build_name()).second ? order : followers).push_back(index);
     }
     append(order, followers);
-    in_parallel(groups.size(), options.jobs, [&](std::size_t turn) {
+    in_parallel(groups.size(), jobs, [&](std::size_t turn) {
         if (!interrupted()) builds[order[turn]] = groups[order[turn]]->build();
     });
+    return builds;
+}
+
+}  // namespace
+
+void run_groups(const std::vector<Group*>& groups, const RunOptions& options, const RunListener& listener) {
+    const std::vector<Result<>> builds = build_all(groups, options.jobs);
     if (interrupted()) return;
     std::set<std::string> reported_errors;
     for (const Result<>& build : builds) {
@@ -97,28 +143,19 @@ void run_groups(const std::vector<Group*>& groups, const RunOptions& options, co
             listener.build_failed(build.error());
     }
 
-    std::vector<Share> shares = divide(groups, options.jobs);
-    std::mutex reporting;
-    std::size_t reported = 0;
-    in_parallel(shares.size(), options.jobs, [&](std::size_t index) {
-        Share& share = shares[index];
-        if (const Result<>& build = builds[share.group]) {
-            run_share(*groups[share.group], share, options);
-        } else {
-            share.judgements.assign(share.end - share.first,
-                                    Judgement{Verdict::Error, {build.error().message}, true});
-        }
-        const std::lock_guard lock(reporting);
-        share.is_done = true;
-        for (; reported < shares.size() && shares[reported].is_done; ++reported) {
-            Share& next = shares[reported];
-            std::size_t test = next.first;
-            for (auto& judgement : std::exchange(next.judgements, {})) {
-                if (judgement) listener.judged(*groups[next.group], test, std::move(*judgement));
-                ++test;
-            }
-        }
-    });
+    const std::vector<Share> shares = divide(groups, options.jobs);
+    const auto runs_alone = [&](std::size_t index) {
+        return groups[shares[index].group]->scheduling() == Scheduling::Own;
+    };
+    Queue queue(groups, listener);
+    for (std::size_t first = 0, end = 1; first < shares.size(); first = end++) {
+        while (!runs_alone(first) && end < shares.size() && !runs_alone(end)) ++end;
+        in_parallel(end - first, options.jobs, [&](std::size_t turn) {
+            const Share& share = shares[first + turn];
+            run_share(*groups[share.group], share, builds[share.group], options, queue);
+        });
+    }
+    queue.flush();
 }
 
 }  // namespace assay

@@ -7,12 +7,6 @@
 
 namespace assay {
 
-struct RunOptions {
-    unsigned jobs = 1;
-    unsigned repeat = 1;
-    Seconds timeout{10};
-};
-
 /// Both are called by one thread at a time, in the order of the groups and their tests.
 struct RunListener {
     std::function<void(const Diagnostic&)> build_failed;

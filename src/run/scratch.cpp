@@ -11,8 +11,7 @@ ScratchFolder::ScratchFolder() {
 }
 
 ScratchFolder::~ScratchFolder() {
-    std::error_code error;
-    if (!path_.empty()) fs::remove_all(path_, error);
+    remove_tree(path_);
 }
 
 }  // namespace assay

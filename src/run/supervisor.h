@@ -29,8 +29,6 @@ Observation observe_death(const Status& status, std::string log, std::string pri
 /// The first lines that a test which died wrote on standard error, unless they are a sanitizer's report.
 Strings excerpt_of_errors(std::string_view log);
 
-using Observer = std::function<void(std::size_t test, Observation)>;
-
 /// Gives `observe` one Observation for each test, in order. A worker that dies or runs out of time is blamed
 /// on the test that it was running, and a new one takes the rest. Gives up early only if `should_stop` says
 /// so.

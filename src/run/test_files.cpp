@@ -7,11 +7,6 @@
 namespace assay {
 namespace {
 
-bool is_test_file(const fs::path& path) {
-    const std::string name = lower_case(path.native());
-    return name.ends_with(".rows.json") || name.ends_with(".tst") || name.ends_with(".w");
-}
-
 std::set<fs::path> ignored_under(const fs::path& folder) {
     std::set<fs::path> ignored;
     const auto listed = run_tool({{"git", "-C", folder, "ls-files", "-z", "--others", "--ignored",
@@ -28,14 +23,26 @@ std::set<fs::path> ignored_under(const fs::path& folder) {
 
 }  // namespace
 
+bool is_test_file(const fs::path& path) {
+    const std::string name = lower_case(path.native());
+    return name.ends_with(".rows.json") || name.ends_with(".tst") || name.ends_with(".w");
+}
+
+bool is_named_as_universe(const fs::path& path) {
+    const std::string name = lower_case(path.filename().native());
+    return name == "universe" || name.ends_with(".universe");
+}
+
 Result<std::vector<fs::path>> find_test_files(const fs::path& path) {
     const fs::path root = resolved(path);
     std::error_code error;
     if (!path_exists(root)) return fail("there is no such file or folder", {path});
     if (!fs::is_directory(root, error)) {
-        if (is_test_file(path)) return std::vector{root};
-        return fail("this is no kind of test that Assay knows; their names end in .rows.json, .tst or .w",
-                    {path});
+        if (is_test_file(path) || is_named_as_universe(path)) return std::vector{root};
+        return fail(
+            "this is no kind of test that Assay knows; their names end in .rows.json, .tst or .w, and a "
+            "universe needs --exe",
+            {path});
     }
     const std::set<fs::path> ignored = ignored_under(root);
     std::vector<fs::path> files;
@@ -48,7 +55,8 @@ Result<std::vector<fs::path>> find_test_files(const fs::path& path) {
             ignored.contains(entry->path()) || is_among(entry->path().filename().native(), ".git .assay");
         if (is_folder && (is_passed_over || !visited.insert(resolved(entry->path())).second))
             entry.disable_recursion_pending();
-        if (!is_folder && !is_passed_over && is_test_file(entry->path()))
+        if (!is_folder && !is_passed_over &&
+            (is_test_file(entry->path()) || is_named_as_universe(entry->path())))
             files.push_back(resolved(entry->path()));
     }
     if (error) return fail("cannot search it for tests: " + error.message(), {path});

@@ -6,7 +6,11 @@
 
 namespace assay {
 
-/// The file itself, or the tables, specs and webs in a folder and below it, except what git ignores there.
+/// By its name: a table, a spec or a web.
+bool is_test_file(const fs::path& path);
+bool is_named_as_universe(const fs::path& path);
+
+/// The file itself, or the files of tests in a folder and below it, except what git ignores there.
 Result<std::vector<fs::path>> find_test_files(const fs::path& path);
 
 }  // namespace assay

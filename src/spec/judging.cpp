@@ -39,15 +39,6 @@ std::string reason_for(const SpecEvent& event, const Claim& claim) {
                        is_literal ? "" : " (" + on_one_line(claim.expected) + ")");
 }
 
-Verdict verdict_of(Ending ending) {
-    switch (ending) {
-    case Ending::TimedOut: return Verdict::Timeout;
-    case Ending::TooLarge: return Verdict::Failed;
-    case Ending::Invalid: return Verdict::Error;
-    default: return Verdict::Crashed;
-    }
-}
-
 }  // namespace
 
 std::string on_one_line(std::string_view text) {

@@ -6,9 +6,9 @@
 #include <set>
 
 #include "build/cache.h"
+#include "runtime_objects.h"
 #include "source/callables.h"
 #include "spec/stub_target.h"
-#include "spec/worker_object.h"
 #include "support/hash.h"
 
 namespace assay {
@@ -42,7 +42,7 @@ public:
     }
 
     Result<fs::path> link(Strings inputs) {
-        inputs.push_back(TRY(cached_copy(spec_worker_object(), ".o")));
+        inputs.push_back(TRY(cached_copy(runtime::spec_worker_o(), ".o")));
         append(inputs, leader_->flags.language);
         append(inputs, leader_->flags.tuning);
         append(inputs, with_run_paths(assembly_.linking));

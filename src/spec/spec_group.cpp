@@ -13,7 +13,7 @@
 namespace assay {
 
 SpecGroup::SpecGroup(Spec spec, Settings settings, SpecOptions options)
-    : Group(spec.tests.size()),
+    : WorkerGroup(spec.tests.size()),
       spec_(std::move(spec)),
       settings_(std::move(settings)),
       options_(options),

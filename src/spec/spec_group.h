@@ -1,8 +1,6 @@
 #pragma once
 
-#include <optional>
-
-#include "run/group.h"
+#include "run/worker_group.h"
 #include "spec/executable.h"
 
 namespace assay {
@@ -13,17 +11,18 @@ struct SpecOptions {
 };
 
 /// The tests of one spec, or of one web.
-class SpecGroup : public Group {
+class SpecGroup : public WorkerGroup {
 public:
     SpecGroup(Spec spec, Settings settings, SpecOptions options);
 
     std::string id(std::size_t test) const override;
     Description describe(std::size_t test) const override;
     bool tests_source(const fs::path& source) const override { return contains(sources_of(spec_), source); }
-    bool is_sequence() const override { return !options_.isolates; }
+    Scheduling scheduling() const override {
+        return is_sequence() ? Scheduling::Sequence : Scheduling::Independent;
+    }
     std::string build_name() const override { return spec_.path; }
     Result<> build() override;
-    std::optional<Judgement> judge_unrunnable(std::size_t /*test*/) const override { return std::nullopt; }
     Batch batch(std::vector<std::size_t> tests, unsigned repeat) const override;
     Judgement judge(std::size_t test, const Observation& observation) const override;
     Result<TracedBatch> traced_batch(std::vector<std::size_t> tests) override;
@@ -36,6 +35,7 @@ public:
     }
 
 private:
+    bool is_sequence() const { return !options_.isolates; }
     Batch batch_of(const fs::path& program, const std::vector<std::size_t>& tests, char mode) const;
 
     Spec spec_;

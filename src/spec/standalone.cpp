@@ -60,7 +60,7 @@ Result<fs::path> write_standalone_driver(const Spec& spec) {
     const fs::path path = resolved(replace_all(spec.driver_name->text, "\\", "/"));
     const std::string_view heading =
         runtime::spec_standalone_c_in.substr(0, runtime::spec_standalone_c_in.find('@'));
-    if (path == spec.path || (path_exists(path) && !read_text_file(path).value_or("").starts_with(heading))) {
+    if (path == spec.path || !check_replaceable(path, heading)) {
         return fail("Assay did not write " + shown_path(path) + ", and will not replace it",
                     spec.driver_name->place);
     }

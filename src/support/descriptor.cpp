@@ -1,5 +1,6 @@
 #include "support/descriptor.h"
 
+#include <poll.h>
 #include <sys/mman.h>
 #include <sys/stat.h>
 #include <unistd.h>
@@ -31,10 +32,20 @@ bool write_all(int descriptor, std::string_view bytes) {
     return true;
 }
 
-std::string read_from(int descriptor, std::size_t offset, std::size_t limit) {
+std::size_t size_of(int descriptor) {
     struct stat status{};
-    if (fstat(descriptor, &status) != 0 || std::cmp_less_equal(status.st_size, offset)) return {};
-    std::string bytes(std::min(limit, static_cast<std::size_t>(status.st_size) - offset), '\0');
+    return fstat(descriptor, &status) == 0 ? static_cast<std::size_t>(status.st_size) : 0;
+}
+
+bool is_readable_within(int descriptor, std::chrono::milliseconds patience) {
+    pollfd readiness{.fd = descriptor, .events = POLLIN};
+    return poll(&readiness, 1, static_cast<int>(patience.count())) > 0;
+}
+
+std::string read_from(int descriptor, std::size_t offset, std::size_t limit) {
+    const std::size_t size = size_of(descriptor);
+    if (size <= offset) return {};
+    std::string bytes(std::min(limit, size - offset), '\0');
     std::size_t filled = 0;
     while (filled < bytes.size()) {
         const ssize_t count =

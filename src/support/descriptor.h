@@ -1,5 +1,6 @@
 #pragma once
 
+#include <chrono>
 #include <cstddef>
 #include <limits>
 #include <string>
@@ -36,6 +37,10 @@ private:
 };
 
 bool write_all(int descriptor, std::string_view bytes);
+
+std::size_t size_of(int descriptor);
+
+bool is_readable_within(int descriptor, std::chrono::milliseconds patience);
 
 /// What a regular file holds now from `offset` on, up to `limit` bytes.
 std::string read_from(int descriptor, std::size_t offset = 0,

@@ -13,9 +13,9 @@ std::string to_text(const Place& place) {
     return text;
 }
 
-std::string to_text(const Diagnostic& diagnostic) {
+std::string to_text(const Diagnostic& diagnostic, std::string_view severity) {
     std::string text = diagnostic.place.file.empty() ? "assay" : to_text(diagnostic.place);
-    text += ": error: " + diagnostic.message + "\n" + diagnostic.detail;
+    text += ": " + std::string(severity) + ": " + diagnostic.message + "\n" + diagnostic.detail;
     if (!text.ends_with('\n')) text += '\n';
     return text;
 }

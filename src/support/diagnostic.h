@@ -36,7 +36,7 @@ inline std::unexpected<Diagnostic> fail(std::string message, Place place = {}) {
 
 /// `file:line:column`, relative to the working folder where that is shorter.
 std::string to_text(const Place& place);
-std::string to_text(const Diagnostic& diagnostic);
+std::string to_text(const Diagnostic& diagnostic, std::string_view severity = "error");
 
 /// An error at a byte of `text`, with its line and a caret.
 Diagnostic error_at(std::string file, std::string_view text, std::size_t offset, std::string message);

@@ -5,8 +5,13 @@
 #include <unistd.h>
 
 #include <atomic>
+#include <fstream>
+
+#include "support/draft.h"
 
 namespace assay {
+
+constexpr std::string_view byte_order_mark = "\xEF\xBB\xBF";
 
 Result<std::string> read_file(const fs::path& path) {
     constexpr off_t largest = off_t{1} << 30;
@@ -21,10 +26,25 @@ Result<std::string> read_file(const fs::path& path) {
 }
 
 Result<std::string> read_text_file(const fs::path& path) {
-    constexpr std::string_view byte_order_mark = "\xEF\xBB\xBF";
     std::string text = TRY(read_file(path));
     if (text.starts_with(byte_order_mark)) text.erase(0, byte_order_mark.size());
     return text;
+}
+
+Result<> read_lines(const fs::path& path, const LineReader& read) {
+    std::error_code error;
+    if (path_exists(path) && !fs::is_regular_file(path, error))
+        return fail("this is not a regular file", {path});
+    std::ifstream file(path, std::ios::binary);
+    std::uint64_t offset = 0;
+    std::string line;
+    for (std::size_t number = 1; std::getline(file, line); ++number, offset += line.size() + 1) {
+        const std::size_t skipped =
+            number == 1 && line.starts_with(byte_order_mark) ? byte_order_mark.size() : 0;
+        TRY(read(std::string_view(line).substr(skipped), number, {offset + skipped, line.size() - skipped}));
+    }
+    if (!file.eof()) return fail("cannot read it: " + last_system_error(), {path});
+    return {};
 }
 
 fs::path temporary_beside(const fs::path& path) {
@@ -33,23 +53,15 @@ fs::path temporary_beside(const fs::path& path) {
 }
 
 Result<> replace_file(const fs::path& path, std::string_view content, Durability durability) {
-    const fs::path target = resolved(path);
-    std::error_code error;
-    fs::create_directories(target.parent_path(), error);
-    if (error) return fail("cannot make its folder: " + error.message(), {path});
+    Draft draft = TRY(Draft::of(path));
+    draft.write(content);
+    TRY(draft.close(durability));
+    return draft.commit();
+}
 
-    const fs::path draft = temporary_beside(target);
-    const Descriptor file(open(draft.c_str(), O_WRONLY | O_CREAT | O_TRUNC | O_CLOEXEC, 0666));
-    struct stat old{};
-    if (file && stat(target.c_str(), &old) == 0) fchmod(file.number(), old.st_mode);
-    if (file && write_all(file.number(), content) &&
-        (durability == Durability::Disposable || fdatasync(file.number()) == 0) &&
-        rename(draft.c_str(), target.c_str()) == 0) {
-        return {};
-    }
-    const std::string cause = last_system_error();
-    unlink(draft.c_str());
-    return fail("cannot write it: " + cause, {path});
+Result<> check_replaceable(const fs::path& path, std::string_view own_mark) {
+    if (!path_exists(path) || read_file(path).value_or("").substr(0, 1000).contains(own_mark)) return {};
+    return fail("Assay did not write this file, and will not replace it", {path});
 }
 
 Result<> write_output(const fs::path& path, std::string_view content) {
@@ -61,6 +73,15 @@ Result<> write_output(const fs::path& path, std::string_view content) {
     const Descriptor stream(open(path.c_str(), O_WRONLY | O_APPEND | O_CLOEXEC));
     if (stream && write_all(stream.number(), content)) return {};
     return fail("cannot write it: " + last_system_error(), {path});
+}
+
+void remove_tree(const fs::path& path) {
+    std::error_code error;
+    fs::remove_all(path, error);
+    if (!error || !fs::is_directory(fs::symlink_status(path, error))) return;
+    fs::permissions(path, fs::perms::owner_all, error);
+    for (const fs::directory_entry& entry : fs::directory_iterator(path, error)) remove_tree(entry.path());
+    fs::remove(path, error);
 }
 
 fs::path resolved(const fs::path& path) {

@@ -9,7 +9,7 @@
 namespace assay {
 
 TableGroup::TableGroup(Table table, Recipe recipe)
-    : Group(table.rows.size()),
+    : WorkerGroup(table.rows.size()),
       table_(std::move(table)),
       recipe_(std::move(recipe)),
       shown_path_(shown_path(table_.path)) {}
@@ -124,16 +124,13 @@ Result<Status> TableGroup::debug(std::size_t test) {
 Judgement judge_ending(const Observation& observation, const Library& library) {
     const Place place = library.place_of(observation);
     const std::string what = observation.detail + (place.file.empty() ? "" : " at " + to_text(place));
-    Judgement judgement;
+    Judgement judgement{verdict_of(observation.ending), {what}};
     switch (observation.ending) {
-    case Ending::Crashed: judgement = {Verdict::Crashed, {"crashed: " + what}}; break;
-    case Ending::Exited: judgement = {Verdict::Crashed, {"did not return: " + what}}; break;
-    case Ending::TimedOut: judgement = {Verdict::Timeout, {what}}; break;
-    case Ending::Blocked:
-        judgement = {Verdict::Failed, {"was stopped: it " + what + ", which a row may not"}};
-        break;
-    case Ending::TooLarge: judgement = {Verdict::Failed, {what}}; break;
-    default: return {Verdict::Error, {what}};
+    case Ending::Crashed: judgement.reasons = {"crashed: " + what}; break;
+    case Ending::Exited: judgement.reasons = {"did not return: " + what}; break;
+    case Ending::Blocked: judgement.reasons = {"was stopped: it " + what + ", which a row may not"}; break;
+    case Ending::Invalid: return judgement;
+    default: break;
     }
     append(judgement.reasons, excerpt_of_errors(observation.log));
     return judgement;

@@ -4,13 +4,13 @@
 #include <vector>
 
 #include "program/workshop.h"
-#include "run/group.h"
+#include "run/worker_group.h"
 #include "table/table.h"
 
 namespace assay {
 
 /// Some rows of a table, as tests.
-class TableGroup : public Group {
+class TableGroup : public WorkerGroup {
 public:
     /// `recipe` is the table's, with the flags that apply today.
     TableGroup(Table table, Recipe recipe);

@@ -1,0 +1,2 @@
+/^#/w comments.out
+/^[0-9]/w items.out

@@ -1,0 +1,55 @@
+#pragma once
+
+#include <set>
+
+#include "isolation/ledger.h"
+
+namespace assay {
+
+/// A private copy of the file system under a prefix, as a ledger has it. A file is copied when it is asked
+/// for, so the size of the root costs nothing. Paths are the real ones, and the top folder's is empty.
+class Mirror {
+public:
+    Mirror(std::string prefix, std::string root, Ledger& ledger);
+
+    /// Takes note of what has been committed, and gives the version that the copy now stands for.
+    std::size_t catch_up();
+    /// Its folder must have been brought.
+    void bring(const std::string& path);
+    /// Enough of a folder's content for it to be listed or, with `folders_only`, for its links to be counted.
+    void bring_names(const std::string& folder, bool folders_only = false);
+    /// Gives the paths below it.
+    Strings bring_tree(const std::string& path);
+    /// For use without a gate: copies what tests may change, and links the rest.
+    void bring_everything();
+
+    /// Moves what is at these paths to the ledger's store, and so leaves the copy as it was before.
+    std::vector<Change> take(const std::set<std::string>& written);
+    /// The paths below a folder, as the copy has them now.
+    Strings paths_below(const std::string& path) const;
+
+    /// Empty unless something could not be copied.
+    const std::string& trouble() const { return trouble_; }
+
+private:
+    void copy(const std::string& source, const std::string& path);
+    void forget(const std::string& path);
+    void erase(const std::string& path);
+    void bring_with_folders(const std::string& path);
+    void bring_with_targets(const std::string& path);
+    bool is_system(const std::string& path) const;
+
+    std::string prefix_;
+    std::string root_;
+    Ledger& ledger_;
+    std::size_t version_ = 0;
+    std::set<std::string> current_;
+    std::set<std::string> listed_;
+    std::set<std::string> counted_;
+    std::string trouble_;
+};
+
+/// Whether the path is one of those that a system is installed in.
+bool is_installed(std::string_view path);
+
+}  // namespace assay

@@ -1,0 +1,171 @@
+#include "isolation/tracker.h"
+
+#include <sys/stat.h>
+
+namespace assay {
+namespace {
+
+bool would_change(Use use, bool exists) {
+    switch (use) {
+    case Use::Make: return !exists;
+    case Use::Change:
+    case Use::Remove:
+    case Use::MoveAway: return exists;
+    case Use::Write:
+    case Use::Overwrite: return true;
+    default: return false;
+    }
+}
+
+}  // namespace
+
+void Tracker::begin() {
+    if (mirror_ != nullptr) findings_.footprint.version = mirror_->catch_up();
+}
+
+Findings Tracker::finish() {
+    if (mirror_ != nullptr) {
+        for (const std::string& arrival : std::exchange(arrivals_, {})) {
+            for (std::string& path : mirror_->paths_below(arrival)) written_.insert(std::move(path));
+        }
+        findings_.footprint.changes = mirror_->take(std::exchange(written_, {}));
+        if (!mirror_->trouble().empty()) refuse(mirror_->trouble());
+    }
+    has_stopped_ = false;
+    return std::exchange(findings_, {});
+}
+
+bool Tracker::allows(const std::vector<Access>& accesses) {
+    for (const Access& access : accesses) {
+        if (!has_stopped_) judge(access);
+    }
+    return !has_stopped_;
+}
+
+void Tracker::need(Manner manner) {
+    if (manner <= manner_) return;
+    findings_.needed_manner = manner;
+    has_stopped_ = true;
+}
+
+void Tracker::refuse(std::string cause) {
+    findings_.refusal = std::move(cause);
+    has_stopped_ = true;
+}
+
+void Tracker::judge(const Access& access) {
+    if (access.use == Use::Share) return need(Manner::InOrder);
+    if (access.use == Use::Unknown) return need(Manner::Unwatched);
+    const bool only_reads = access.use == Use::Look || access.use == Use::List;
+    const bool is_of_the_system = is_installed(access.path) && !is_within(access.path, places_.root) &&
+                                  !is_within(access.path, places_.scratch);
+    if (only_reads && (mirror_ == nullptr || is_of_the_system)) return;
+    const std::optional<Target> target = resolve(access);
+    if (!target) return;
+    const bool changes = would_change(access.use, target->type != 0);
+    if (manner_ == Manner::Reading) {
+        if (changes) need(Manner::Speculating);
+    } else if (changes && !target->is_private && is_within(target->path, places_.inputs)) {
+        refuse("it was about to change " + target->path +
+               " by that full name, and not the run's private copy; name it as ../inputs/...");
+    } else if (mirror_ != nullptr) {
+        target->is_private ? track_private(access, *target, changes) : track_real(access, *target, changes);
+    }
+}
+
+Tracker::Target Tracker::visit(const std::string& place) {
+    Target target{.is_private = !places_.mirror.empty() && is_within(place, places_.mirror)};
+    target.path = place.substr(target.is_private ? places_.mirror.size() : 0);
+    if (target.is_private && mirror_ != nullptr) mirror_->bring(target.path);
+    struct stat status{};
+    if (lstat(place.empty() ? "/" : place.c_str(), &status) == 0) target.type = status.st_mode & S_IFMT;
+    return target;
+}
+
+/// Walks the path as the kernel is about to, since each step can be a file that has yet to be brought.
+std::optional<Tracker::Target> Tracker::resolve(const Access& access) {
+    constexpr int most_links = 40;
+    const bool starts_private = !places_.mirror.empty() && is_within(access.path, places_.mirror);
+    std::string place = starts_private ? places_.mirror : "";
+    std::string rest = access.path.substr(place.size());
+    for (int links = 0; links < most_links;) {
+        rest.erase(0, rest.find_first_not_of('/'));
+        const std::string name = rest.substr(0, rest.find('/'));
+        rest.erase(0, name.size());
+        if (name.empty()) return visit(place);
+        if (name == "..") place = parent_of(place);
+        if (name == "." || name == "..") continue;
+        place += "/" + name;
+        if (is_special(place) || place == places_.side) return std::nullopt;
+        if (mirror_ != nullptr && parent_of(place) == places_.scratch && place != places_.mirror) {
+            findings_.needed_mirror = place;
+            need(Manner::InOrder);
+            return std::nullopt;
+        }
+        const Target step = visit(place);
+        const bool is_last = rest.find_first_not_of('/') == std::string::npos;
+        if (is_last && (step.type != S_IFLNK || (!access.follows_link && rest.empty()))) return step;
+        note_read(step);
+        if (step.type == S_IFLNK) {
+            std::error_code error;
+            rest.insert(0, fs::read_symlink(place, error));
+            place = rest.starts_with('/') ? "" : parent_of(place);
+            ++links;
+        } else if (step.type != S_IFDIR) {
+            break;
+        }
+    }
+    return std::nullopt;
+}
+
+void Tracker::note_read(const Target& target) {
+    if (mirror_ == nullptr) return;
+    if (!written_.contains(target.path)) findings_.footprint.reads.insert(target.path);
+    if (ledger_.is_claimed_by_other(target.path, false, findings_.footprint.claims)) need(Manner::InOrder);
+}
+
+void Tracker::track_private(const Access& access, const Target& target, bool changes) {
+    Footprint& footprint = findings_.footprint;
+    if (access.use == Use::Overwrite && (target.type == 0 || target.type == S_IFREG)) {
+        footprint.overwritten.insert(target.path);
+    } else {
+        note_read(target);
+    }
+    if (target.type == S_IFDIR) {
+        const bool needs_names = access.use == Use::List || access.use == Use::Remove || access.is_arrival;
+        if (needs_names || is_within(target.path, places_.root))
+            mirror_->bring_names(target.path, !needs_names);
+        if (needs_names || access.use == Use::MoveAway) footprint.reads.insert(target.path + "/");
+    }
+    if (access.use == Use::MoveAway) {
+        for (const std::string& path : mirror_->bring_tree(target.path)) {
+            note_read({path});
+            footprint.reads.insert(path + "/");
+            written_.insert(path);
+        }
+    }
+    if (changes) written_.insert(target.path);
+    if (changes && access.is_arrival) arrivals_.insert(target.path);
+}
+
+void Tracker::track_real(const Access& access, const Target& target, bool changes) {
+    Footprint& footprint = findings_.footprint;
+    if (target.type != S_IFDIR &&
+        (written_.contains(target.path) || ledger_.is_changed_in_private(target.path))) {
+        return refuse("it uses " + target.path +
+                      " by that full name, after the run's private copy of it was changed; name it from the "
+                      "working folder");
+    }
+    note_read(target);
+    if (access.use == Use::List) {
+        footprint.reads.insert(target.path + "/");
+        if (ledger_.is_claimed_by_other(target.path, true, footprint.claims)) need(Manner::InOrder);
+    }
+    if (!changes || has_stopped_ || footprint.claims.contains(target.path)) return;
+    // Making a new file is the one change outside the mirror that can be taken back.
+    if (target.type != 0 || is_installed(target.path)) return need(Manner::InOrder);
+    ledger_.claim(target.path);
+    footprint.claims.insert(target.path);
+}
+
+}  // namespace assay

@@ -1,0 +1,78 @@
+#pragma once
+
+#include <atomic>
+#include <optional>
+
+#include "isolation/access.h"
+#include "isolation/mirror.h"
+
+namespace assay {
+
+/// How tests are kept to the results of the serial script. A run only ever moves down this list.
+enum class Manner : std::uint8_t {
+    Reading,      ///< Side by side in the real root, until one is about to write.
+    Speculating,  ///< Side by side in mirrors. A test that saw a file before an earlier one changed it runs
+                  ///< again.
+    InOrder,      ///< One at a time in a whole copy, because they share something outside it.
+    Unwatched,    ///< The same, without a gate.
+};
+
+/// The paths that matter to one lane.
+struct Places {
+    std::string root;
+    std::string inputs;   ///< With its links resolved.
+    std::string scratch;  ///< Holds the mirrors of all lanes.
+    std::string mirror;   ///< Empty if the lane works in the real root.
+    std::string side;     ///< For Assay's own files, which are nothing to tests.
+};
+
+/// What a gate's keeper has learned of an attempt.
+struct Findings {
+    Footprint footprint;
+    std::optional<Manner>
+        needed_manner;          ///< The attempt was stopped, and has to be made again in this manner,
+    std::string needed_mirror;  ///< and perhaps in the mirror of another lane.
+    std::string refusal;        ///< It was stopped for good.
+};
+
+/// Follows the accesses of one lane's tests, brings them their files, and stops what its manner cannot take
+/// back.
+class Tracker {
+public:
+    /// There is a mirror to keep up only when speculating.
+    Tracker(Manner manner, Places places, Ledger& ledger, Mirror* mirror)
+        : manner_(manner), places_(std::move(places)), ledger_(ledger), mirror_(mirror) {}
+
+    void begin();
+    bool allows(const std::vector<Access>& accesses);
+    bool has_stopped() const { return has_stopped_; }
+    Findings finish();
+
+private:
+    /// Where an access ends up.
+    struct Target {
+        std::string path;
+        bool is_private = false;
+        mode_t type = 0;  ///< 0 if nothing is there.
+    };
+
+    std::optional<Target> resolve(const Access& access);
+    Target visit(const std::string& place);
+    void judge(const Access& access);
+    void track_private(const Access& access, const Target& target, bool changes);
+    void track_real(const Access& access, const Target& target, bool changes);
+    void note_read(const Target& target);
+    void need(Manner manner);
+    void refuse(std::string cause);
+
+    Manner manner_;
+    Places places_;
+    Ledger& ledger_;
+    Mirror* mirror_;
+    Findings findings_;
+    std::set<std::string> written_;
+    std::set<std::string> arrivals_;
+    std::atomic<bool> has_stopped_ = false;
+};
+
+}  // namespace assay

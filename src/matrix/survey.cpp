@@ -1,0 +1,162 @@
+#include "matrix/survey.h"
+
+#include <fcntl.h>
+#include <fmt/core.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+#include <set>
+
+#include "build/cache.h"
+#include "suite/learning.h"
+#include "support/hash.h"
+#include "support/interrupt.h"
+
+namespace assay {
+namespace {
+
+/// Changes with the name, size or time of anything in the folder.
+std::string stamp_of_tree(const fs::path& folder) {
+    std::set<std::string> stamps;
+    std::error_code error;
+    for (fs::recursive_directory_iterator entry(folder, error); !error && entry != fs::end(entry);
+         entry.increment(error)) {
+        struct stat status{};
+        stat(entry->path().c_str(), &status);
+        stamps.insert(fmt::format("{} {} {}.{}", entry->path().native(), status.st_size,
+                                  status.st_mtim.tv_sec, status.st_mtim.tv_nsec));
+    }
+    return digest({stamps.begin(), stamps.end()});
+}
+
+/// Cells are taken up again only if nothing that they depend on has changed.
+Result<std::string> name_for(const SuiteSettings& settings, const fs::path& root,
+                             const std::vector<SuiteProgram>& programs, const RunOptions& options) {
+    Strings parts = {own_identity(),
+                     TRY(digest_of_file(settings.universe)),
+                     root,
+                     join(settings.scrubbers, "\n"),
+                     join(settings.ignored, " "),
+                     fmt::format("{} {} {} {}", settings.format, settings.decodes_escapes,
+                                 settings.merges_errors, options.timeout.count()),
+                     settings.program.empty() ? stamp_of_tree(settings.expectations_folder()) : ""};
+    for (const char* folder : {"inputs", "scripts", "testplans.alt/testscripts"})
+        parts.push_back(stamp_of_tree(root / folder));
+    for (const SuiteProgram& program : programs) {
+        parts.push_back(TRY(digest_of_file(program.file)));
+        for (const std::string& word : program.words)
+            parts.push_back(word + digest_of_file((root / "scripts" / word).lexically_normal()).value_or(""));
+    }
+    return digest({parts.begin(), parts.end()});
+}
+
+Result<> learn_reference(const SuiteSettings& settings, const RunOptions& options) {
+    const auto group = TRY(SuiteGroup::open(settings));
+    Lesson lesson(*group);
+    TRY(lesson.prepare_reference(options));
+    if (interrupted()) return {};
+    Changes changes;
+    TRY(lesson.save(false, changes));
+    for (Draft& draft : changes.drafts) TRY(draft.commit());
+    return {};
+}
+
+/// Gives `cell` whether each of the tests differs from its expectation.
+Result<> compare_version(const SuiteGroup& group, const SuiteProgram& program,
+                         const std::vector<std::size_t>& tests, const RunOptions& options,
+                         const std::function<void(std::size_t test, bool differs)>& cell) {
+    Result<> outcome;
+    const auto judge = [&](std::size_t test, Observation observation) -> Result<> {
+        const Place place = group.suite().universe.place(test);
+        if (observation.ending == Ending::Invalid) return fail(observation.detail, place);
+        const std::optional<Outputs> expected = TRY(group.expectations().of(group.suite(), test));
+        if (!expected)
+            return fail("this test has no expectation; name the original program with --exe", place);
+        // Saved outputs have no status, but a script that saved them did not hang or crash.
+        const bool is_unfinished =
+            !observation.completed() &&
+            (!expected->status || std::isdigit(static_cast<unsigned char>(expected->status->front())) != 0);
+        cell(test,
+             is_unfinished || !group.comparer().are_same(
+                                  *expected, Outputs::of(std::move(observation), program.words.front())));
+        return {};
+    };
+    group.run(program, tests, options, [&](std::size_t turn, Observation observation) {
+        if (outcome) outcome = judge(tests[turn], std::move(observation));
+    });
+    return outcome;
+}
+
+/// A test that tells every version from the original may tell the original from itself.
+Result<std::vector<std::size_t>> find_flaky(const SuiteGroup& group, const SuiteProgram& original,
+                                            const FaultMatrix& matrix, const RunOptions& options) {
+    std::vector<std::size_t> suspects;
+    for (std::size_t test = 0; test < matrix.tests.size(); ++test) {
+        if (std::ranges::all_of(matrix.columns,
+                                [&](const std::string& column) { return column[test] == '1'; }))
+            suspects.push_back(test);
+    }
+    std::vector<std::size_t> flaky;
+    TRY(compare_version(group, original, suspects, options, [&](std::size_t test, bool differs) {
+        if (differs) flaky.push_back(test);
+    }));
+    return flaky;
+}
+
+}  // namespace
+
+Result<Survey> survey_versions(SuiteSettings settings, const std::vector<Version>& versions,
+                               const RunOptions& options, const SurveyProgress& progress) {
+    const Suite suite = TRY(Suite::read(settings));
+    const std::size_t size = suite.universe.size();
+    if (size == 0) return fail("there are no tests in this universe", {settings.universe});
+    std::vector<SuiteProgram> programs;
+    for (const Version& version : versions)
+        programs.push_back(TRY(SuiteProgram::find(version.program, resolved("."), suite.root)));
+    const bool has_original = !settings.program.empty();
+    if (has_original)
+        programs.push_back(TRY(SuiteProgram::find(settings.program, settings.program_base, suite.root)));
+    const fs::path folder =
+        TRY(state_folder()) / "cache" / (TRY(name_for(settings, suite.root, programs, options)) + ".matrix");
+    std::error_code error;
+    fs::create_directory(folder, error);
+    if (has_original) settings.expected = folder / "original";
+    if (has_original && !path_exists(expectation_file_in(settings.expected))) {
+        progress("the original", 0, size * versions.size());
+        TRY(learn_reference(settings, options));
+    }
+    const auto group = TRY(SuiteGroup::open(settings));
+
+    // A byte for each cell, written as soon as it is known.
+    const Descriptor journal(open((folder / "cells").c_str(), O_RDWR | O_CREAT | O_CLOEXEC, DEFFILEMODE));
+    if (!journal) return fail("cannot write to the cache: " + last_system_error(), {folder});
+    Survey survey;
+    FaultMatrix& matrix = survey.matrix;
+    for (const std::string_view line : suite.universe.lines()) matrix.universe.emplace_back(line);
+    for (std::size_t test = 0; test < size; ++test) matrix.tests.emplace_back(suite.universe.line(test));
+    std::size_t done = 0;
+    for (std::size_t version = 0; version < versions.size() && !interrupted(); ++version) {
+        matrix.versions.push_back(versions[version].name);
+        std::string& column = matrix.columns.emplace_back(read_from(journal.number(), version * size, size));
+        column.resize(size);
+        std::vector<std::size_t> open_tests;
+        for (std::size_t test = 0; test < size; ++test) {
+            if (column[test] == '\0') open_tests.push_back(test);
+        }
+        survey.resumed_cells += size - open_tests.size();
+        done += size - open_tests.size();
+        TRY(compare_version(
+            *group, programs[version], open_tests, options, [&](std::size_t test, bool differs) {
+                column[test] = differs ? '1' : '0';
+                std::ignore =
+                    pwrite(journal.number(), &column[test], 1, static_cast<off_t>((version * size) + test));
+                progress(versions[version].name, ++done, size * versions.size());
+            }));
+    }
+    if (has_original && !interrupted())
+        survey.flaky_tests = TRY(find_flaky(*group, programs.back(), matrix, options));
+    if (!interrupted()) remove_tree(folder);
+    return survey;
+}
+
+}  // namespace assay

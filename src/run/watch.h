@@ -1,0 +1,40 @@
+#pragma once
+
+#include <functional>
+#include <vector>
+
+#include "model/observation.h"
+#include "run/process.h"
+
+// The executor for tests that are whole processes: their limits, and what their end means.
+namespace assay {
+
+/// Of one stream or file. More is never compared or learned.
+constexpr std::size_t largest_output = std::size_t{64} << 20;
+
+/// Holds the processes of one test to its limits.
+class Watch {
+public:
+    Watch(Seconds timeout, std::function<bool()> should_stop)
+        : timeout_(timeout), should_stop_(std::move(should_stop)) {}
+
+    /// The file must stay open while the watch is used.
+    void limit(int output) { outputs_.push_back(output); }
+    void limit(fs::path file) { files_.push_back(std::move(file)); }
+
+    /// Waits until `ends_within` says yes. Otherwise gives the observation of a test that broke a limit.
+    std::optional<Observation> wait(const std::function<bool(std::chrono::milliseconds)>& ends_within) const;
+    std::optional<Observation> check_outputs() const;
+
+private:
+    Seconds timeout_;
+    std::function<bool()> should_stop_;
+    Clock::time_point start_ = Clock::now();
+    std::vector<int> outputs_;
+    std::vector<fs::path> files_;
+};
+
+/// A signal or a sanitizer's report in `errors` is a crash. Any exit status is a completion.
+Observation observe_exit(const Status& status, std::string_view errors);
+
+}  // namespace assay

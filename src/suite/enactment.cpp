@@ -1,0 +1,328 @@
+#include "suite/enactment.h"
+
+#include <fcntl.h>
+#include <fmt/core.h>
+#include <sys/mman.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+#include <charconv>
+#include <csignal>
+
+#include "runtime_texts.h"
+#include "suite/output_files.h"
+
+namespace assay {
+namespace {
+
+std::unexpected<Observation> broken(std::string cause) {
+    return std::unexpected(Observation{.ending = Ending::Invalid, .detail = std::move(cause)});
+}
+
+/// A shell gives a death by signal N as 128 + N, which a program can also exit with.
+Status status_from_shell(int code) {
+    constexpr std::array fatal = {SIGILL, SIGTRAP, SIGABRT, SIGBUS, SIGFPE, SIGKILL, SIGSEGV, SIGSYS};
+    return contains(fatal, code - 128) ? Status{.signal = code - 128} : Status{.code = code};
+}
+
+int flags_for(Redirection::Kind kind) {
+    if (kind == Redirection::Kind::Read) return O_RDONLY;
+    return O_WRONLY | O_CREAT | (kind == Redirection::Kind::Append ? O_APPEND : O_TRUNC);
+}
+
+}  // namespace
+
+Enactment::Enactment(const Production& production, const Stage& stage, ForkServers& servers,
+                     std::size_t index, ShellState state, Strings own_settings)
+    : production_(production),
+      stage_(stage),
+      servers_(servers),
+      index_(index),
+      test_(production.suite.universe.test(index)),
+      state_(std::move(state)),
+      own_settings_(std::move(own_settings)),
+      root_(stage.prefix + production.suite.root.native()),
+      watch_(production.timeout, stage.should_stop),
+      errors_(memfd_create("stderr", MFD_CLOEXEC)),
+      output_(is_private() ? Descriptor() : Descriptor(memfd_create("stdout", MFD_CLOEXEC))) {
+    watch_.limit(errors_.number());
+    if (!is_private()) {
+        watch_.limit(output_.number());
+        return;
+    }
+    watch_.limit(in_outputs(test_.output_name(index_)));
+    for (const Move& move : test_.moves) watch_.limit(fs::path(folder()) / move.from);
+}
+
+std::string Enactment::relocated(std::string text) const {
+    const std::string& real = production_.suite.root;
+    if (!is_private() || !text.contains(real)) return text;
+    for (const char* name : {"/inputs", "/outputs", "/scripts"})
+        text = replace_all(replace_all(text, root_ + name, real + name), real + name, root_ + name);
+    return text;
+}
+
+Command Enactment::command_for(Strings arguments) const {
+    Command command{std::move(arguments), own_settings_, folder()};
+    std::map<std::string, Environments::Entry> entries = production_.suite.environments.at(index_);
+    for (const auto& [name, entry] : state_.exports) {
+        if (entries[name].first_test <= entry.first_test) entries[name] = entry;
+    }
+    entries["PWD"].text = "PWD=" + command.folder;
+    for (auto& [name, entry] : entries) command.environment.push_back(relocated(std::move(entry.text)));
+    return command;
+}
+
+void Enactment::run() {
+    if (Step done = run_steps(); !done) failure_ = std::move(done.error());
+    if (!background_) lingering_.clear();
+}
+
+Enactment::Step Enactment::run_steps() {
+    if (!errors_ || (!is_private() && !output_))
+        return broken("cannot make a file in memory: " + last_system_error());
+    TRY(run_hooks(test_.run_before));
+    TRY(run_command());
+    return run_hooks(test_.run_after);
+}
+
+Enactment::Step Enactment::finish(Result<Process> process, bool keeps_children) {
+    if (!process) return broken(process.error().message);
+    if (auto excess = watch_.wait([&](auto patience) { return process->ends_within(patience); }))
+        return std::unexpected(std::move(*excess));
+    keeps_children ? lingering_.push_back(std::move(*process)) : void(status_ = process->wait());
+    return {};
+}
+
+Enactment::Step Enactment::run_hooks(const std::vector<Hook>& hooks) {
+    for (const Hook& hook : hooks) {
+        const std::string path = fmt::format("{}/{}{}", root_, hooks_folder, name_as_word(hook.name).text);
+        if (access(path.c_str(), X_OK) != 0)
+            return broken("cannot run the hook " + path + ": " + last_system_error());
+        const std::string arguments = relocated(hook.arguments);
+        const std::optional<SimpleCommand> simple = parse_simple_command(arguments);
+        Strings words = {"/bin/sh", "-c", state_.prelude() + shell_word(path) + " " + arguments};
+        if (simple && simple->redirections.empty() && state_.mask.empty()) {
+            words = {path};
+            append(words, expand(simple->words, folder()));
+        }
+        const int nowhere = TRY(open_file("/dev/null", O_WRONLY));
+        TRY(finish(Process::start(command_for(std::move(words)), {nowhere, nowhere}), true));
+    }
+    return {};
+}
+
+Enactment::Step Enactment::run_command() {
+    // The script has a blank after the parameters, which a last backslash would escape.
+    const std::optional<SimpleCommand> simple =
+        parse_simple_command(relocated(test_.driver + " " + test_.parameters + " "));
+    std::optional<Command> command = simple ? direct_command(*simple) : std::nullopt;
+    TRY(command ? run_directly(std::move(*command), *simple) : run_in_shell());
+    return test_.has_pasted_scripts() ? Step{} : move_files();
+}
+
+std::optional<Command> Enactment::direct_command(const SimpleCommand& simple) const {
+    if (test_.has_pasted_scripts() || !state_.mask.empty() || test_.input.contains('$')) return std::nullopt;
+    const SuiteProgram& program = production_.program;
+    Command command = command_for(test_.driver.empty() ? program.words : Strings{});
+    append(command.arguments, expand(simple.words, command.folder));
+    if (command.arguments.empty()) return std::nullopt;
+    const std::string& name = command.arguments.front();
+    if (test_.driver.empty()) {
+        if (!name.contains('/') || !state_.folder.empty()) command.program = program.file;
+    } else if (!name.contains('/') || name.contains('=')) {
+        // It can be a command of the shell's own, or be on a PATH that the suite has set.
+        const auto is_path = [](const std::string& entry) { return entry.starts_with("PATH"); };
+        if (!find_program(name) || is_among(name, "echo printf test [ kill pwd") ||
+            state_.functions.contains(name) || std::ranges::any_of(command.environment, is_path))
+            return std::nullopt;
+    }
+    return command;
+}
+
+std::expected<int, Observation> Enactment::open_file(const std::string& path, int flags) {
+    // A pipe must not hold up this thread, which keeps the time limit.
+    const Descriptor& file =
+        files_.emplace_back(open(path.c_str(), flags | O_CLOEXEC | O_NONBLOCK, DEFFILEMODE));
+    if (!file) return broken("cannot open " + shown_path(path) + ": " + last_system_error());
+    fcntl(file.number(), F_SETFL, flags);
+    return file.number();
+}
+
+std::expected<Enactment::Streams, Observation> Enactment::redirected(const SimpleCommand& simple) {
+    using Kind = Redirection::Kind;
+    Streams streams{no_input(), errors_.number(), errors_.number()};
+    for (const auto& [descriptor, kind, file] : simple.redirections) {
+        int& stream = streams.at(static_cast<std::size_t>(descriptor));
+        if (kind == Kind::CopyOutput || kind == Kind::CopyErrors) {
+            stream = kind == Kind::CopyOutput ? streams[1] : streams[2];
+        } else {
+            stream = TRY(open_file(fs::path(folder()) / file, flags_for(kind)));
+            if (kind != Kind::Read) watch_.limit(stream);
+        }
+    }
+    if (!test_.input.empty())
+        streams[0] = TRY(open_file(root_ + "/inputs/" + name_as_word(test_.input).text, O_RDONLY));
+    streams[1] = output_.number();
+    if (is_private())
+        streams[1] = TRY(open_file(in_outputs(test_.output_name(index_)), flags_for(Kind::Write)));
+    if (production_.merges_errors) streams[2] = streams[1];
+    return streams;
+}
+
+Enactment::Step Enactment::run_directly(Command command, const SimpleCommand& simple) {
+    const Streams streams = TRY(redirected(simple));
+    const bool can_fork = production_.program.has_fork_point && test_.driver.empty() && !is_private();
+    if (ForkServer* server = can_fork ? servers_.launch(command, streams) : nullptr) {
+        std::optional<Observation> excess =
+            watch_.wait([&](auto patience) { return server->ends_within(patience); });
+        if (!excess) status_ = server->status();
+        if (status_) return {};
+        servers_.clear();
+        return std::unexpected(
+            excess.value_or(Observation{.ending = Ending::Crashed, .detail = "it ended its parent process"}));
+    }
+    Result<Process> process = Process::start(command, {streams[1], streams[2]}, streams[0]);
+    if (!process || !test_.is_in_background) return finish(std::move(process), false);
+    background_.emplace(std::move(*process));
+    return {};
+}
+
+std::string Enactment::shell_command() const {
+    std::string text = test_.driver;
+    if (text.empty()) {
+        const SuiteProgram& program = production_.program;
+        const bool can_move = test_.has_pasted_scripts() || !state_.folder.empty();
+        text = can_move && program.words.front().starts_with('.') ? "\"$assay_program\""
+                                                                  : shell_word(program.words.front());
+        if (!program.words.front().contains('/')) text = shell_word(program.file.native());
+        for (std::size_t index = 1; index < program.words.size(); ++index)
+            text += " " + shell_word(program.words[index]);
+    }
+    text += " " + relocated(test_.parameters);
+    if (!test_.input.empty()) text += " < " + shell_word(root_) + "/inputs/" + name_for_shell(test_.input);
+    text += is_private() ? " > " + shell_word(in_outputs(test_.output_name(index_))) : " >&3 3>&-";
+    return production_.merges_errors ? text + " 2>&1" : text;
+}
+
+Enactment::Step Enactment::run_in_shell() {
+    const PastedScripts& pasted = production_.suite.pasted;
+    const std::string scripts = shell_word(root_ + "/scripts");
+    std::string moves;
+    for (const Move& move : test_.has_pasted_scripts() ? test_.moves : std::vector<Move>{}) {
+        moves += fmt::format("mv -f -- {0} {1} 2>/dev/null || mv -f -- {2}/{0} {1} 2>/dev/null\n",
+                             name_for_shell(move.from), shell_word(in_outputs(move.to)), scripts);
+    }
+    const std::string before = relocated(pasted.text_of(test_.pasted_before));
+    const std::string after = relocated(pasted.text_of(test_.pasted_after));
+    const std::string users_text = before + test_.driver + " " + test_.parameters + "\n" + after;
+    const bool can_change_state = test_.has_pasted_scripts() || !test_.driver.empty() ||
+                                  test_.parameters.find_first_of(";&") != std::string::npos;
+    const bool is_left_running = test_.is_in_background && !test_.has_pasted_scripts();
+    const std::string script = fill_template(
+        runtime::suite_test_sh_in,
+        {{"PRELUDE", state_.prelude()},
+         {"BEFORE", before},
+         {"SCRIPTS", scripts},
+         {"NAME", shell_word(production_.program.words.front())},
+         {"FILE", shell_word(production_.program.file.native())},
+         {"COMMAND", shell_command() + (test_.is_in_background && !is_left_running ? " &" : "")},
+         {"MOVES", moves},
+         {"AFTER", after},
+         {"EPILOGUE", can_change_state && !is_left_running ? state_.epilogue(users_text) : ""}});
+    if (!test_.input.empty() && !test_.input.contains('$') && before.empty())
+        TRY(open_file(root_ + "/inputs/" + name_as_word(test_.input).text, O_RDONLY));
+
+    Command command = command_for({"sh", "-c", script});
+    command.program = "/bin/sh";
+    report_ = Descriptor(memfd_create("report", MFD_CLOEXEC));
+    Result<Process> shell = Process::start(
+        command,
+        {errors_.number(), errors_.number(), is_private() ? no_input() : output_.number(), report_.number()});
+    if (shell && is_left_running) {
+        background_.emplace(std::move(*shell));
+        return {};
+    }
+    TRY(finish(std::move(shell), test_.has_pasted_scripts()));
+    const std::string report = read_from(report_.number());
+    state_.absorb(users_text, std::string_view(report).substr(report.find('\n') + 1), command.environment,
+                  index_);
+    if (state_.folder == root_ + "/scripts") state_.folder.clear();
+    if (test_.is_in_background) background_.emplace(std::move(lingering_.back()));
+    return {};
+}
+
+Enactment::Step Enactment::move_files() const {
+    for (const Move& move : test_.moves) {
+        for (const std::string& from : {folder(), root_ + "/scripts"}) {
+            const Result<bool> moved =
+                move_output(expand({name_as_word(relocated(move.from))}, from), from, in_outputs(move.to));
+            if (!moved) return broken(moved.error().message);
+            if (*moved || state_.folder.empty()) break;
+        }
+    }
+    return {};
+}
+
+void Enactment::end_background(bool waits) {
+    const auto ends_within = [&](auto patience) { return background_->ends_within(patience); };
+    std::optional<Observation> excess = waits ? watch_.wait(ends_within) : std::nullopt;
+    if (excess && excess->ending != Ending::TimedOut && !failure_) failure_ = std::move(excess);
+    status_ = background_->wait_for({});
+    if (!status_) report_ = Descriptor();
+    background_.reset();
+    lingering_.clear();
+}
+
+Observation Enactment::observe() {
+    if (!failure_) failure_ = watch_.check_outputs();
+    Observation observation = failure_.value_or(Observation{});
+    const std::size_t kept = failure_ ? std::size_t{4096} : largest_output;
+    observation.log = read_from(errors_.number(), 0, kept);
+    observation.printed = is_private() ? "" : read_from(output_.number(), 0, kept);
+    if (Step collected = failure_ ? Step{} : collect(observation); !collected) {
+        observation.ending = collected.error().ending;
+        observation.detail = collected.error().detail;
+    }
+    if (!is_private()) return observation;
+    for (std::string* text : {&observation.printed, &observation.log, &observation.detail})
+        *text = replace_all(*text, stage_.prefix, "");
+    for (OutputFile& file : observation.files) file.content = replace_all(file.content, stage_.prefix, "");
+    return observation;
+}
+
+Enactment::Step Enactment::collect(Observation& observation) const {
+    std::optional<Status> status = status_;
+    if (report_) {
+        const std::string report = read_from(report_.number());
+        int code = 0;
+        const bool has_run =
+            std::from_chars(report.data(), report.data() + report.size(), code).ec == std::errc{};
+        const bool is_missing =
+            (code == 127 && observation.log.ends_with("not found\n")) ||
+            (code == 2 && observation.log.starts_with("sh: ") && observation.log.contains(": cannot "));
+        if (!has_run || is_missing) return broken("the shell could not run it");
+        status = status_from_shell(code);
+    }
+    if (is_private()) {
+        const std::string path = in_outputs(test_.output_name(index_));
+        const Descriptor output(open(path.c_str(), O_RDONLY | O_CLOEXEC | O_NONBLOCK));
+        if (!output)
+            return broken("cannot read its output, " + shown_path(path) + ": " + last_system_error());
+        observation.printed = read_from(output.number());
+        for (const Move& move : test_.moves) {
+            const Result<> read =
+                read_output_files(in_outputs(move.to), name_as_word(move.to).text, observation.files);
+            if (!read)
+                return std::unexpected(
+                    Observation{.ending = Ending::TooLarge, .detail = read.error().message});
+        }
+    }
+    if (!status) return {};
+    const Observation exit =
+        observe_exit(*status, production_.merges_errors ? observation.printed : observation.log);
+    observation.exit_code = exit.exit_code;
+    return exit.completed() ? Step{} : std::unexpected(exit);
+}
+
+}  // namespace assay

@@ -1,0 +1,76 @@
+#include "trace/wrapper.h"
+
+#include "run/scratch.h"
+#include "runtime_objects.h"
+#include "trace/compiler_line.h"
+#include "trace/instrumenting.h"
+
+namespace assay {
+namespace {
+
+Result<Status> run_openly(Strings words) {
+    return TRY(Process::start_interactive({std::move(words)}, {})).wait();
+}
+
+/// What a line that links needs at its end.
+Result<Strings> runtime_for(const CompilerLine& line, const fs::path& folder) {
+    if (!line.links()) return {};
+    Strings words = {"-x", "none"};
+    // A sanitizer has to start before anything else, and keeps threads and process ids of its own.
+    if (!line.has("-shared -nostdlib -nostartfiles") && !line.has_prefix("-fsanitize=")) {
+        words.push_back(folder / "fork_point.o");
+        TRY(replace_file(words.back(), runtime::cc_fork_point_o(), Durability::Disposable));
+    }
+    words.push_back(folder / "trace.o");
+    TRY(replace_file(words.back(), runtime::cc_trace_o(), Durability::Disposable));
+    return words;
+}
+
+Result<Strings> instrument_sources(const CompilerLine& line, const fs::path& folder) {
+    Strings files;
+    for (const CompilerLine::Source& source : line.sources()) {
+        Finished preprocessed = TRY(run_tool({line.for_preprocessing(source)}));
+        if (!preprocessed.status.is_clean())
+            return std::unexpected(
+                Diagnostic{"it cannot be preprocessed", {source.path}, preprocessed.errors});
+        // Without -o, the object is named after this file.
+        files.push_back(folder / std::to_string(files.size()) /
+                        fs::path(source.path).filename().replace_extension(".i"));
+        const std::string text =
+            TRY(instrument(std::move(preprocessed.output), source.path, source.language, line.words()));
+        TRY(replace_file(files.back(), text, Durability::Disposable));
+    }
+    return files;
+}
+
+}  // namespace
+
+Result<Status> compile_with_probes(Strings words, const std::function<void(const Diagnostic&)>& warn) {
+    const CompilerLine line(std::move(words));
+    if (line.sources().empty() && !line.links()) return run_openly(line.words());
+    if (line.has("-m32 -mx32 -m16")) return fail("assay cc builds for x86-64 only");
+    const ScratchFolder scratch;
+    if (scratch.path().empty()) return fail("cannot make a temporary folder; check TMPDIR");
+    const Strings runtime = TRY(runtime_for(line, scratch.path()));
+
+    // The plain build gives the warnings, the errors and the dependency files, all as the user knows them.
+    Strings plain = line.words();
+    append(plain, runtime);
+    if (line.sources().empty()) return run_openly(plain);
+    Process plain_build = TRY(Process::start_interactive({plain}, {}));
+    const Result<Strings> files = instrument_sources(line, scratch.path());
+    if (const Status status = plain_build.wait(); !status.is_clean()) return status;
+    if (!files) {
+        if (files.error().cause == Cause::Build) return std::unexpected(files.error());
+        warn(files.error());
+        return Status{};
+    }
+    Strings probed = line.with_sources(*files);
+    append(probed, runtime);
+    const Finished finished = TRY(run_tool({probed}));
+    if (finished.status.is_clean()) return finished.status;
+    warn({"it does not compile with probes", {line.sources().front().path}, finished.errors});
+    return run_openly(plain);
+}
+
+}  // namespace assay
