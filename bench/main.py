@@ -4,8 +4,10 @@ import sys
 
 from discovery import hard, real
 from running import edits, isolation, memory, scaling
+from suites import large, matrix, suites, traces
 
-PARTS = {"hard": hard, "real": real, "edits": edits, "scaling": scaling, "isolation": isolation, "memory": memory}
+PARTS = {"hard": hard, "real": real, "edits": edits, "scaling": scaling, "isolation": isolation, "memory": memory,
+         "suites": suites, "matrix": matrix, "traces": traces, "large": large}
 
 if __name__ == "__main__":
     if not set(sys.argv[1:]) <= set(PARTS):

@@ -46,12 +46,12 @@ def resident_megabytes(process: int, parent: str = "") -> float:
     return pages * resource.getpagesize() / 1e6 + sum(resident_megabytes(one, sizes.split()[0]) for one in children)
 
 
-def peak_megabytes(command: Command, folder: Path) -> float:
+def peak_megabytes(command: Command, folder: Path, interval: float = 0.002) -> float:
     peak = 0.0
     with subprocess.Popen(command, cwd=folder, stdout=subprocess.DEVNULL) as process:
         while process.poll() is None:
             peak = max(peak, resident_megabytes(process.pid))
-            time.sleep(0.002)
+            time.sleep(interval)
     if process.returncode != 0:
         raise RuntimeError(f"{command} ended with {process.returncode}")
     return peak

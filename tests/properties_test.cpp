@@ -1,33 +1,12 @@
-#include <rapidcheck.h>
+#include "support/properties.h"
 
 #include <bit>
 #include <cmath>
-
-#include "support/project.h"
 
 namespace {
 
 class Properties : public Project {
 protected:
-    static void check(int cases, const std::function<void()>& property) {
-        rc::detail::TestParams parameters;
-        parameters.seed = 1;
-        parameters.maxSuccess = cases;
-        parameters.disableShrinking = true;
-        const auto result = rc::detail::checkTestable(property, rc::detail::TestMetadata{}, parameters);
-        std::ostringstream report;
-        rc::detail::printResultMessage(result, report);
-        EXPECT_TRUE(result.is<rc::detail::SuccessResult>()) << report.str();
-    }
-
-    template <class Item>
-    static Item any() {
-        return *rc::gen::resize(rc::kNominalSize, rc::gen::arbitrary<Item>());
-    }
-
-    static int below(int bound) { return *rc::gen::resize(rc::kNominalSize, rc::gen::inRange(0, bound)); }
-    static std::string one_of(const std::vector<std::string>& words) { return *rc::gen::elementOf(words); }
-
     static std::string expression(int depth) {
         if (depth == 0) return one_of({"a", "b", "c", "x", "s[0]", "g", "7", "-1", "300u", "2.5"});
         const std::string left = expression(depth - 1);

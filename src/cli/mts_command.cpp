@@ -6,6 +6,7 @@
 #include "report/console.h"
 #include "run/process.h"
 #include "suite/script.h"
+#include "suite/shell_text.h"
 
 namespace assay {
 namespace {
@@ -204,6 +205,12 @@ Result<> make_script(Request request) {
     const Universe universe = TRY(Universe::read(request.get("-sf"), request.get("--format"), escapes));
     if (universe.size() == 0) return fail("there are no tests in this universe", {universe.path()});
     const PastedScripts pasted = TRY(PastedScripts::read(universe, root_on_disk(request.get("-ed", ".."))));
+    for (std::size_t index = 0; index < universe.size(); ++index) {
+        if (find_open_quote(universe.test(index).parameters, options.is_for_csh ? Shell::Csh : Shell::Sh))
+            print_warning({fmt::format("for {} a quote stays open here, and will upset later tests",
+                                       options.is_for_csh ? "csh" : "sh"),
+                           universe.place(index)});
+    }
     const fs::path path = request.get("-sn");
     if (resolved(path) == resolved(universe.path()) || resolved(path) == resolved(request.get("-en")))
         return fail("the script would replace the universe or the program", {path});

@@ -8,6 +8,7 @@
 #include <sys/syscall.h>
 #include <unistd.h>
 
+#include <algorithm>
 #include <array>
 #include <csignal>
 
@@ -29,6 +30,15 @@ int install(const std::string& filter) {
     prctl(PR_SET_NO_NEW_PRIVS, 1, 0, 0, 0);
     const int listener = load(SECCOMP_FILTER_FLAG_WAIT_KILLABLE_RECV);  // From Linux 5.19.
     return listener >= 0 ? listener : load(0);
+}
+
+/// Gives this thread descriptors of its own. A child of another thread could otherwise hold on to a program
+/// that the keeper is copying, and the kernel runs no file that is open for writing.
+void keep_only(int one, int other) {
+    const auto [low, high] = std::minmax({static_cast<unsigned>(one), static_cast<unsigned>(other)});
+    if (close_range(high + 1, ~0U, CLOSE_RANGE_UNSHARE) != 0) return;
+    close_range(STDERR_FILENO + 1, low - 1, 0);
+    close_range(low + 1, high - 1, 0);
 }
 
 }  // namespace
@@ -63,6 +73,7 @@ bool Gate::take_disturbance() {
 }
 
 void Gate::serve() {
+    keep_only(listener_.number(), closing_.number());
     std::array<pollfd, 2> events{{{listener_.number(), POLLIN}, {closing_.number(), POLLIN}}};
     while (events[1].revents == 0) {
         if (poll(events.data(), events.size(), -1) <= 0 || (events[0].revents & POLLIN) == 0) continue;

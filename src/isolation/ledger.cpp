@@ -42,7 +42,11 @@ std::string Ledger::source_of(const std::string& path) const {
 std::string Ledger::source_unlocked(const std::string& path) const {
     if (const auto found = sources_.find(path); found != sources_.end()) return found->second;
     const auto holds_it = [&](const std::string& folder) { return is_within(path, folder); };
-    return std::ranges::any_of(emptied_, holds_it) ? "" : path;
+    if (std::ranges::any_of(emptied_, holds_it)) return {};
+    // Where a test has put a folder in the place of a link, what the real link leads to is not in it.
+    std::error_code error;
+    const std::string folder = parent_of(path);
+    return folder.empty() || fs::canonical(folder, error) == folder ? path : "";
 }
 
 std::set<std::string> Ledger::paths_in(const std::string& folder) const {

@@ -75,6 +75,8 @@ bool Mirror::is_system(const std::string& path) const {
 
 std::size_t Mirror::catch_up() {
     for (const std::string& path : ledger_.changed_since(version_)) {
+        if (type_of(ledger_.source_of(path)) == S_IFDIR || type_of(prefix_ + path) == S_IFDIR)
+            counted_.erase(parent_of(path));
         forget(path);
         ++version_;
     }
@@ -147,14 +149,11 @@ void Mirror::bring_names(const std::string& folder, bool folders_only) {
     }
 }
 
-Strings Mirror::bring_tree(const std::string& path) {
-    const std::function<void(const std::string&)> descend = [&](const std::string& own) {
-        bring(own);
-        if (type_of(prefix_ + own) != S_IFDIR) return;
-        for (const std::string& inner : ledger_.paths_in(own)) descend(inner);
-    };
-    descend(path);
-    return paths_below(path);
+void Mirror::bring_tree(const std::string& path, const std::function<bool(const std::string&)>& is_left_out) {
+    if (is_left_out(path)) return;
+    bring(path);
+    if (type_of(prefix_ + path) != S_IFDIR) return;
+    for (const std::string& inner : ledger_.paths_in(path)) bring_tree(inner, is_left_out);
 }
 
 Strings Mirror::paths_below(const std::string& path) const {
@@ -176,7 +175,8 @@ void Mirror::bring_with_folders(const std::string& path) {
 
 void Mirror::bring_with_targets(const std::string& path) {
     bring_with_folders(path);
-    Strings paths = bring_tree(path);
+    bring_tree(path, [](const std::string&) { return false; });
+    Strings paths = paths_below(path);
     paths.push_back(path);
     for (const std::string& link : paths) {
         if (type_of(prefix_ + link) != S_IFLNK) continue;
@@ -235,6 +235,7 @@ std::vector<Change> Mirror::take(const std::set<std::string>& written) {
             });
             if (error) trouble_ = "cannot keep " + path + " for later tests: " + error.message();
         }
+        if (type_of(ledger_.source_of(path)) == S_IFDIR) counted_.erase(parent_of(path));
         forget(path);
     }
     return changes;

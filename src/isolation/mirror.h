@@ -18,8 +18,7 @@ public:
     void bring(const std::string& path);
     /// Enough of a folder's content for it to be listed or, with `folders_only`, for its links to be counted.
     void bring_names(const std::string& folder, bool folders_only = false);
-    /// Gives the paths below it.
-    Strings bring_tree(const std::string& path);
+    void bring_tree(const std::string& path, const std::function<bool(const std::string&)>& is_left_out);
     /// For use without a gate: copies what tests may change, and links the rest.
     void bring_everything();
 

@@ -73,10 +73,16 @@ void Tracker::judge(const Access& access) {
     }
 }
 
+/// Then it is all there, and the ledger knows nothing of it.
+bool Tracker::has_arrived(const std::string& path) const {
+    return std::ranges::any_of(arrivals_,
+                               [&](const std::string& arrival) { return is_within(path, arrival); });
+}
+
 Tracker::Target Tracker::visit(const std::string& place) {
     Target target{.is_private = !places_.mirror.empty() && is_within(place, places_.mirror)};
     target.path = place.substr(target.is_private ? places_.mirror.size() : 0);
-    if (target.is_private && mirror_ != nullptr) mirror_->bring(target.path);
+    if (target.is_private && mirror_ != nullptr && !has_arrived(target.path)) mirror_->bring(target.path);
     struct stat status{};
     if (lstat(place.empty() ? "/" : place.c_str(), &status) == 0) target.type = status.st_mode & S_IFMT;
     return target;
@@ -131,14 +137,18 @@ void Tracker::track_private(const Access& access, const Target& target, bool cha
     } else {
         note_read(target);
     }
+    const bool is_whole = has_arrived(target.path);
     if (target.type == S_IFDIR) {
-        const bool needs_names = access.use == Use::List || access.use == Use::Remove || access.is_arrival;
-        if (needs_names || is_within(target.path, places_.root))
+        const bool needs_names = access.use == Use::List || access.use == Use::Remove;
+        if (!is_whole && (needs_names || is_within(target.path, places_.root)))
             mirror_->bring_names(target.path, !needs_names);
-        if (needs_names || access.use == Use::MoveAway) footprint.reads.insert(target.path + "/");
+        if (needs_names) footprint.reads.insert(target.path + "/");
     }
-    if (access.use == Use::MoveAway) {
-        for (const std::string& path : mirror_->bring_tree(target.path)) {
+    if (changes && target.type == S_IFDIR && (access.use == Use::MoveAway || access.is_arrival)) {
+        if (!is_whole)
+            mirror_->bring_tree(target.path, [this](const std::string& path) { return has_arrived(path); });
+        footprint.reads.insert(target.path + "/");
+        for (const std::string& path : mirror_->paths_below(target.path)) {
             note_read({path});
             footprint.reads.insert(path + "/");
             written_.insert(path);

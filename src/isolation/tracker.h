@@ -57,6 +57,7 @@ private:
     };
 
     std::optional<Target> resolve(const Access& access);
+    bool has_arrived(const std::string& path) const;
     Target visit(const std::string& place);
     void judge(const Access& access);
     void track_private(const Access& access, const Target& target, bool changes);

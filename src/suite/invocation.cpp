@@ -32,8 +32,9 @@ public:
             const std::size_t first = ++at_;
             if (!read_text())
                 return flaw(fmt::format("the [ of -{} is never closed; \\] stands for a plain ]", flag));
-            if (const auto quote =
-                    std::string_view("PSXD").contains(flag) ? find_open_quote(text_) : std::nullopt) {
+            const bool is_shell_text =
+                std::string_view("PSXD").contains(flag) && !line_.contains("\\{QUOTE}");
+            if (const auto quote = is_shell_text ? find_open_quote(text_) : std::nullopt) {
                 return std::unexpected(Flaw{std::min(first + *quote, at_),
                                             std::string(open_quote) + "; inside [ ], write ] as \\]"});
             }

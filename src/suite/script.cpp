@@ -63,6 +63,8 @@ private:
         Strings parts = {options_.invoke_prefix,
                          test.driver.empty() ? options_.program : options_.driver_prefix + test.driver,
                          test.parameters};
+        // The Java tool leaves two blanks here, and inside a quote that stays open they would count.
+        if (test.input.empty() && !test.parameters.empty()) parts.back() += ' ';
         if (!test.input.empty())
             parts.push_back("< " + options_.root + "/inputs/" + name_for_shell(test.input));
         parts.push_back((options_.is_java_style && options_.is_for_csh ? ">& " : "> ") +

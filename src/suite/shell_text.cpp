@@ -129,11 +129,11 @@ private:
 };
 
 /// Calls `visit` for each byte outside quotes until it says no, and gives the start of a quote left open.
-std::optional<std::size_t> scan_bare(std::string_view text, const auto& visit) {
+std::optional<std::size_t> scan_bare(std::string_view text, Shell shell, const auto& visit) {
     std::optional<std::size_t> open;
     for (std::size_t at = 0; at < text.size(); ++at) {
         const char quote = open ? text[*open] : ' ';
-        if (text[at] == '\\' && quote != '\'') {
+        if (text[at] == '\\' && quote != '\'' && (quote != '"' || shell == Shell::Sh)) {
             ++at;
         } else if (open) {
             if (text[at] == quote) open.reset();
@@ -152,16 +152,20 @@ std::optional<SimpleCommand> parse_simple_command(std::string_view text) {
     return CommandReader(text).read();
 }
 
-std::optional<std::size_t> find_open_quote(std::string_view text) {
+std::optional<std::size_t> find_open_quote(std::string_view text, Shell shell) {
     if (text.contains("$(")) return std::nullopt;  // Quotes nest there.
-    return scan_bare(text, [&](std::size_t at) {
+    return scan_bare(text, shell, [&](std::size_t at) {
         return text[at] != '#' || (at != 0 && !is_one_of(text[at - 1], " \t"));
     });
 }
 
+std::optional<std::size_t> find_open_quote(std::string_view text) {
+    return find_open_quote(text, Shell::Csh) ? find_open_quote(text, Shell::Sh) : std::nullopt;
+}
+
 std::optional<std::size_t> find_last_bare(std::string_view text, char wanted) {
     std::optional<std::size_t> last;
-    scan_bare(text, [&](std::size_t at) {
+    scan_bare(text, Shell::Sh, [&](std::size_t at) {
         if (text[at] == wanted) last = at;
         return true;
     });

@@ -29,7 +29,12 @@ struct SimpleCommand {
 /// Nothing if the text needs a real shell.
 std::optional<SimpleCommand> parse_simple_command(std::string_view text);
 
+/// Real universes have `"\"`, which only csh takes for a whole word.
+enum class Shell : std::uint8_t { Sh, Csh };
+
 /// The offset of a quote that is never closed, if it is sure that there is one.
+std::optional<std::size_t> find_open_quote(std::string_view text, Shell shell);
+/// One that neither shell would see closed.
 std::optional<std::size_t> find_open_quote(std::string_view text);
 
 /// The offset of the last `wanted` that is neither quoted nor escaped.

@@ -46,6 +46,16 @@ void Project::write(const std::string& file, const std::string& content) const {
     std::ofstream(folder_ / file, std::ios::binary) << content;
 }
 
+void Project::write_program(const std::string& file, const std::string& content) const {
+    write(file, content);
+    fs::permissions(folder_ / file, fs::perms::owner_all | fs::perms::others_read | fs::perms::others_exec);
+}
+
+std::string Project::corpus() {
+    const char* named = std::getenv("ASSAY_CORPUS");
+    return named != nullptr && fs::is_directory(named) ? fs::canonical(named) : "";
+}
+
 std::string Project::read(const std::string& file) const {
     EXPECT_TRUE(exists(file)) << file;
     std::ostringstream content;
@@ -64,7 +74,7 @@ void Project::replace(const std::string& file, const std::string& from, const st
 }
 
 void Project::copy(const std::string& path) const {
-    fs::copy(fs::path(ASSAY_PROJECT_FOLDER) / path, folder_);
+    fs::copy(fs::path(ASSAY_PROJECT_FOLDER) / path, folder_, fs::copy_options::recursive);
 }
 
 std::string Project::table(const std::string& source, const std::string& function) {

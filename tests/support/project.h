@@ -32,7 +32,7 @@ protected:
     bool exists(const std::string& file) const;
     /// `from` must be in the file.
     void replace(const std::string& file, const std::string& from, const std::string& to) const;
-    /// Copies a file of Assay's own tree into the project.
+    /// Copies a file, or what is in a folder, of Assay's own tree into the project.
     void copy(const std::string& path) const;
 
     static std::string table(const std::string& source, const std::string& function);
@@ -44,6 +44,11 @@ protected:
     std::string verdicts(const std::string& options = "") const;
     /// Exports the tables, builds them under ASan and UBSan, and runs them.
     Ran run_exported(const std::string& stem, const std::string& flags = "") const;
+
+    /// Writes a file that can be run.
+    void write_program(const std::string& file, const std::string& content) const;
+    /// The folder that `ASSAY_CORPUS` names; empty if there is none.
+    static std::string corpus();
 
     const std::filesystem::path& folder() const { return folder_; }
 
