@@ -140,7 +140,7 @@ void Mirror::bring_names(const std::string& folder, bool folders_only) {
     for (const std::string& path : ledger_.paths_in(folder)) {
         if (current_.contains(path)) continue;
         const mode_t type = type_of(ledger_.source_of(path));
-        if (folders_only && type != S_IFDIR) continue;
+        if (folders_only && type != S_IFDIR && type_of(prefix_ + path) != S_IFDIR) continue;
         if (type == S_IFREG && type_of(prefix_ + path) == 0) {
             unnoticed_in(prefix_ + folder, [&] { mknod((prefix_ + path).c_str(), S_IFREG | S_IRWXU, 0); });
         } else if (type != S_IFREG || type_of(prefix_ + path) != S_IFREG) {
