@@ -18,11 +18,11 @@ need_packages() {
 
 need_build_packages() {
     need_packages gcc g++ binutils cmake ninja-build pkg-config libclang-19-dev libcli11-dev libfmt-dev \
-        libtomlplusplus-dev nlohmann-json3-dev libsimdjson-dev libxxhash-dev libseccomp-dev libcereal-dev libre2-dev libdtl-dev
+        libtomlplusplus-dev nlohmann-json3-dev libsimdjson-dev libxxhash-dev libseccomp-dev libcereal-dev libre2-dev libdtl-dev libpugixml-dev
 }
 
 need_test_packages() {
     need_build_packages
     need_packages clang-19 libclang-rt-19-dev libgtest-dev libgmock-dev librapidcheck-dev gdb git bsdutils libstb-dev gnulib \
-        texlive-binaries texlive-base texlive-extra-utils poppler-utils tcsh make
+        texlive-binaries texlive-base texlive-extra-utils poppler-utils tcsh make minisat
 }

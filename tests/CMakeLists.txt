@@ -13,4 +13,4 @@ target_link_libraries(assay_tests PRIVATE GTest::gmock GTest::gtest_main nlohman
 # Every test that compiles something runs once with each compiler.
 gtest_discover_tests(assay_tests TEST_PREFIX "gcc." DISCOVERY_MODE PRE_TEST PROPERTIES ENVIRONMENT CC=gcc TIMEOUT 300)
 gtest_discover_tests(assay_tests TEST_PREFIX "clang-19." DISCOVERY_MODE PRE_TEST
-    TEST_FILTER "-Mts.*:Suite.*:Sharing.*" PROPERTIES ENVIRONMENT CC=clang-19 TIMEOUT 300)
+    TEST_FILTER "-Mts.*:Suite.*:Sharing.*:Checked.*:Oracle.*:Tablix.*" PROPERTIES ENVIRONMENT CC=clang-19 TIMEOUT 300)

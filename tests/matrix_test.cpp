@@ -83,6 +83,19 @@ TEST_F(Matrix, GoesOnAfterAnInterruption) {
     EXPECT_THAT(expect(0, command), HasSubstr("0 of 2 versions"));
 }
 
+TEST_F(Matrix, WhatAVersionLeavesBehindCounts) {
+    write("inputs/a", "text\n");
+    write("u", "1\n2\n3 < a\n");
+    write_program("v0", "#!/bin/sh\n");
+    write_program("v1",
+                  "#!/bin/sh\ntest $1$STOP = 2yes && kill -INT $PPID && sleep 100; ls; test $1 != 1 || { "
+                  "echo >left; rm ../inputs/a; }\n");
+    const std::string command = " assay matrix u ./v1 --exe ./v0 -j 1 --csv m.csv";
+    expect(130, "STOP=yes" + command);
+    EXPECT_THAT(expect(0, command), HasSubstr("resumed after 1 cell"));
+    EXPECT_EQ(read("m.csv"), "test,command,./v1\n1,1,0\n2,2,1\n3,3 < a,1\n");
+}
+
 TEST_F(Matrix, SaysWhenTheOriginalItselfVaries) {
     write_program("v", "#!/bin/sh\necho $$\n");
     EXPECT_THAT(expect(1, "assay matrix u ./v --exe ./v"),

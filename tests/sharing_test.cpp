@@ -104,6 +104,8 @@ TEST_F(Sharing, TheStateOfTheShell) {
         "-s[enter dir=stay] -P[pwd]\n-P[pwd]\n-x[leave] -P[pwd]\n-s[set v=1] -P['echo $E']\n-P[\"echo $plain "
         "\\$E; umask\"]\n"
         "setenv E 2\n-P['echo $E']\n-s[use] -P['cat greeting; echo ${E-unset}']\n-P['echo ${E-unset}']\n");
+    write_hook("limit", "ulimit -n 50; set -f\n");
+    expect_like_script("-s[limit]\n-P['ulimit -n; echo \"$2\"' ../inputs/*]\n");
     expect_like_script("-P[true; cd ../inputs; echo]\n-P['cat a']\n-P['echo new >a']\n-P['cat a']\n");
 }
 
@@ -121,6 +123,28 @@ TEST_F(Sharing, ATestSeesTheRootAsItReallyIs) {
         "/root/inputs/a']\n-P[cat] -I[a]\n-P['ln ../inputs/a hard; echo x >>hard']\n-P[cat] -I[far]\n");
 }
 
+TEST_F(Sharing, FullPathsLeadToTheSameFiles) {
+    if (shell("unshare -rm true").status != 0) GTEST_SKIP() << "nothing can be mounted here";
+    write_hook("post", "cat res >>$TOP/root/outputs/$1\n");
+    expect(0, "mkdir root/out");
+    const std::string top = "setenv TOP " + folder().string() + "\n";
+    expect_like_script(top +
+                       "-P['echo good >res; pwd | md5sum'] -X[post t1]\n-P['echo more "
+                       ">>$TOP/root/inputs/a']\n-P[cat] -I[a]\n");
+    expect_like_script(top + repeated(3, "-P['echo NN >$TOP/root/out/res'] -F[../out/res|resNN]\n"));
+}
+
+TEST_F(Sharing, ALogByItsFullNameIsReal) {
+    write("u", repeated(3, "-P['echo NN >>$LOG; echo >f']\n"));
+    expect(1, "LOG=$PWD/root/log assay run u --exe root/prog --root root");
+    EXPECT_EQ(read("root/log"), "0\n1\n2\n");
+}
+
+TEST_F(Sharing, InputsWithTwoNames) {
+    expect(0, "ln root/inputs/a root/inputs/again");
+    expect_like_script("-P['echo more >>../inputs/a']\n-P[cat] -I[again]\n");
+}
+
 TEST_F(Sharing, InputsBehindALinkAreLeftAlone) {
     expect(0, "mv root/inputs data; ln -s $PWD/data root/inputs");
     for (const std::string first : {"-P[true]\n", "-P[true] -B\n"}) {
@@ -131,13 +155,22 @@ TEST_F(Sharing, InputsBehindALinkAreLeftAlone) {
     }
 }
 
-TEST_F(Sharing, AWriteToTheRealInputsIsStopped) {
+// Nothing is mounted over a root that holds the private copies.
+TEST_F(Sharing, WithoutMountsAFullPathCostsNoInputAndGivesNoStaleFile) {
+    const std::string learn =
+        "mkdir -p root/tmp; TOP=$PWD TMPDIR=$PWD/root/tmp assay learn u --exe root/prog --root root";
     for (const std::string first : {"-P[true]\n", "-P[true] -B\n"}) {
-        write("u", first + "-P['echo more >>$TOP/root/inputs/a']\n");
-        EXPECT_THAT(expect(1, "TOP=$PWD assay learn u --exe root/prog --root root"),
-                    HasSubstr("name it as ../inputs/"));
-        EXPECT_EQ(read("root/inputs/a"), "first\n");
+        for (const std::string test :
+             {"-P['echo more >>$TOP/root/inputs/a']\n", "-P['echo x >$TOP/root/scripts/f'] -F[f|f]\n"}) {
+            write("u", first + test);
+            EXPECT_THAT(expect(1, learn), HasSubstr("name it from the working folder"));
+            EXPECT_EQ(read("root/inputs/a"), "first\n");
+        }
     }
+    write("u",
+          "-P['pwd >where; echo more >>../inputs/a']\n-P['cd $(cat where) && pwd && cat ../inputs/a']\n");
+    EXPECT_THAT(expect(0, "rm -r u.expected; " + learn),
+                HasSubstr("+" + folder().string() + "/root/scripts\n        +first\n        +more"));
 }
 
 TEST_F(Sharing, ASelectedTestStillSeesWhatEarlierOnesDid) {

@@ -69,8 +69,10 @@ void trim_cache() {
     if (!path_exists(".assay/cache") || fs::last_write_time(stamp, error) > now - std::chrono::days(1))
         return;
     std::ignore = replace_file(stamp, "", Durability::Disposable);
-    for (const fs::directory_entry& entry : fs::directory_iterator(".assay/cache", error)) {
-        if (entry.last_write_time(error) < now - std::chrono::weeks(1)) fs::remove_all(entry.path(), error);
+    for (const char* folder : {".assay/cache", ".assay/kept"}) {
+        for (const fs::directory_entry& entry : fs::directory_iterator(folder, error)) {
+            if (entry.last_write_time(error) < now - std::chrono::weeks(1)) remove_tree(entry.path());
+        }
     }
 }
 

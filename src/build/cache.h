@@ -25,7 +25,7 @@ Result<fs::path> renewed_file(const std::string& name,
 /// For the names of what Assay itself works out: another build of it may do so differently.
 std::string own_identity();
 
-/// Deletes what no build has used for a week.
+/// Deletes the builds and the kept runs that have not been used for a week.
 void trim_cache();
 
 }  // namespace assay

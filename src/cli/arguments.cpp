@@ -100,7 +100,8 @@ private:
         Selection& selection = arguments_.selection;
         command
             .add_option("PATH", selection.paths,
-                        "Folders, tables, specs, webs, universes, sources or test ids (default: tests)")
+                        "Folders, tables, specs, webs, universes, checked files, sources or test ids "
+                        "(default: tests)")
             ->type_name("");
         command.add_option("-k", selection.patterns, "Only the tests whose id contains this")
             ->type_name("PATTERN")
@@ -233,6 +234,16 @@ private:
             .add_option("--repeat", arguments_.running.repeat, "Run each test this often; all runs must pass")
             ->type_name("N")
             ->check(whole_number(1, 1'000'000));
+        CLI::Option* seed = command
+                                .add_option("--seed", arguments_.oracles.seed,
+                                            "The seed of a checked file's first repeat (default: random)")
+                                ->type_name("N")
+                                ->check(whole_number(0, INT32_MAX));
+        command
+            .add_option("--judge", arguments_.oracles.kept_run,
+                        "Judge this kept run of a checked file again, and run nothing")
+            ->type_name("DIR")
+            ->excludes(seed);
         command.add_option("--json", arguments_.json_file, "Write the verdicts to this file")
             ->type_name("FILE");
         command

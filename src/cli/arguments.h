@@ -4,6 +4,7 @@
 #include <string>
 #include <variant>
 
+#include "checked/oracle_group.h"
 #include "cli/exit_status.h"
 #include "discover/work.h"
 #include "matrix/seeds.h"
@@ -36,6 +37,7 @@ struct Arguments {
     RunOptions running;
     DiscoveryOptions discovery;
     SpecOptions specs;
+    OracleOptions oracles;
     SuiteSettings suite;  ///< Only what the options say.
     MatrixOptions matrix;
     std::string json_file;

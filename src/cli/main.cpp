@@ -36,7 +36,7 @@ ExitStatus dispatch(const Strings& words) {
 ExitStatus run(Strings words) {
     // Linked under the name of a tool that it replaces, it is that command.
     words.front() = fs::path(words.front()).filename();
-    if (!is_among(words.front(), "testman mts")) words.erase(words.begin());
+    if (!is_among(words.front(), "testman mts tablix2_test")) words.erase(words.begin());
     const ExitStatus status = dispatch(words);
     if (std::fflush(stdout) == 0) return status;
     return give_up({"cannot write the output: " + last_system_error()});

@@ -42,6 +42,9 @@ ExitStatus run_command(const Arguments& arguments) {
     if (const Result<> usable = check_outputs(arguments); !usable) return give_up(usable.error());
     Conclusion conclusion;
     const SelectedTests tests(arguments, conclusion);
+    if (!arguments.oracles.kept_run.empty() &&
+        (tests.size() > 1 || tests.groups<OracleGroup>().size() < tests.size()))
+        return give_up({"--judge takes one block of a checked file; `assay list` names them"});
     if (arguments.debugs)
         return conclusion.has_errors() || tests.size() == 0 ? conclusion.status(false, false) : debug(tests);
 

@@ -4,6 +4,7 @@
 #include <set>
 
 #include "build/settings.h"
+#include "checked/checked_group.h"
 #include "report/console.h"
 #include "run/test_files.h"
 #include "spec/spec_group.h"
@@ -29,7 +30,7 @@ std::vector<fs::path> default_files(const Settings& settings, Conclusion& conclu
     std::vector<fs::path> files;
     for (const fs::path& path : settings.test_paths()) {
         if (!path_exists(path) && !settings.has_own_test_paths()) continue;
-        const Result<std::vector<fs::path>> found = find_test_files(path);
+        const Result<std::vector<fs::path>> found = find_test_files(path, has_block);
         found ? append(files, *found) : conclusion.add(found.error());
     }
     return files;
@@ -40,7 +41,7 @@ std::vector<fs::path> files_near(const fs::path& source, const Settings& setting
     std::vector<fs::path> files = default_files(settings, conclusion);
     for (fs::path folder = source.parent_path(); files.empty() && folder.has_relative_path();
          folder = folder.parent_path()) {
-        files = find_test_files(folder / "tests").value_or(files);
+        files = find_test_files(folder / "tests", has_block).value_or(files);
         if (path_exists(folder / ".git")) break;
     }
     return files;
@@ -56,7 +57,7 @@ Result<std::vector<fs::path>> files_at(const fs::path& path, const Settings& set
     std::error_code error;
     if (fs::is_regular_file(path, error) && (can_be_universe || !files.empty()))
         return std::vector{resolved(path)};
-    append(files, TRY(find_test_files(path)));
+    append(files, TRY(find_test_files(path, has_block)));
     return files;
 }
 
@@ -80,6 +81,7 @@ Requests requests_for(const Arguments& arguments, const Settings& settings, Conc
         } else if (is_among(extension, ".c .h .cpp .cc .cxx .hpp") && fs::is_regular_file(path)) {
             for (const fs::path& file : files_near(resolved(path), settings, conclusion))
                 requests[file].sources.insert(resolved(path));
+            if (has_block(path)) requests[resolved(path)].is_whole = true;
         } else if (const Result<std::vector<fs::path>> found = files_at(path, settings, can_be_universe)) {
             for (const fs::path& file : *found) requests[file].is_whole = true;
             if (requests.contains(resolved(path))) requests[resolved(path)].is_named = true;
@@ -124,7 +126,14 @@ Result<std::unique_ptr<Group>> open_file(const fs::path& file, const Request& re
             source.flags = settings.flags_for(source.path).value_or(source.flags);
         return std::make_unique<TableGroup>(std::move(table), std::move(recipe));
     }
-    if (!is_test_file(file) || settings.find_suite(file) != nullptr)
+    const bool is_configured = settings.find_suite(file) != nullptr;
+    if (!is_configured && has_block(file)) {
+        if (is_test_file(file) && !read_spec(file, request.changes).value_or(Spec{}).tests.empty())
+            return fail("a spec cannot also be a checked file; move the ASSAY BLOCK to a file of its own",
+                        {file});
+        return TRY(CheckedGroup::open(file, arguments.oracles));
+    }
+    if (is_configured || !is_test_file(file))
         return TRY(
             SuiteGroup::open(suite_settings(file, settings, arguments), !arguments.coverage_file.empty()));
     // A web that is only found need not be meant for testing, or even be whole.

@@ -121,7 +121,7 @@ public:
         if (path && !read(*path, name)) return Access{Use::Unknown};
         const std::string_view given(name.data(), strnlen(name.data(), name.size()));
         if (is_special(given)) return std::nullopt;
-        if (given.starts_with('/')) return Access{use, std::string(given), follows_link};
+        if (given.starts_with('/')) return Access{use, std::string(given), follows_link, true};
         const int descriptor = folder ? static_cast<int>(argument(*folder)) : AT_FDCWD;
         if (given.empty() && descriptor == AT_FDCWD) return std::nullopt;
         std::error_code error;

@@ -26,7 +26,8 @@ struct Access {
     Use use = Use::Look;
     std::string path;  ///< Absolute, but with its links and `..` as they were given.
     bool follows_link = true;
-    bool is_arrival = false;  ///< What is moved here can be a whole tree.
+    bool is_given_whole = false;  ///< The caller itself gave it from the top.
+    bool is_arrival = false;      ///< What is moved here can be a whole tree.
 };
 
 enum class Scope : std::uint8_t { Writes, Everything };

@@ -49,9 +49,12 @@ Gate::Gate(Scope scope, Keeper keeper)
     if (filter.empty()) return;
     // It starts first, or it would be behind the gate too.
     thread_ = std::jthread([this, installed = installed_.get_future()] {
+        unshare(CLONE_FS);  // Only then may the gate's own thread change its mounts.
+        started_.set_value();
         installed.wait();
         if (listener_) serve();
     });
+    started_.get_future().wait();
     listener_ = Descriptor(install(filter));
     ioctl(listener_.number(), set_listener_flags, wakes_on_same_processor);
     installed_.set_value();

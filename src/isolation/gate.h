@@ -51,6 +51,7 @@ private:
     bool is_watching_ = false;
     bool is_disturbed_ = false;
     std::optional<std::uint64_t> last_call_;
+    std::promise<void> started_;
     std::promise<void> installed_;
     std::jthread thread_;
 };

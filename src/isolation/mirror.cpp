@@ -66,6 +66,7 @@ Mirror::Mirror(std::string prefix, std::string root, Ledger& ledger)
       current_{""} {
     remove_tree(prefix_);
     mkdir(prefix_.c_str(), ACCESSPERMS);
+    bring_with_folders(root_);
 }
 
 bool Mirror::is_system(const std::string& path) const {
@@ -106,33 +107,54 @@ void Mirror::bring(const std::string& path) {
 
 void Mirror::copy(const std::string& source, const std::string& path) {
     const std::string place = prefix_ + path;
-    const auto status = status_of(source);
+    auto status = status_of(source);
     const mode_t type = status ? status->st_mode & S_IFMT : 0;
     // A file is filled where it stands, since its folder may be in the middle of being listed.
     if (type != type_of(place) || (type != S_IFDIR && type != S_IFREG)) erase(path);
     if (!status) return;
     std::error_code error;
     if (is_system(path) || (type == S_IFREG && access(source.c_str(), R_OK) != 0))
-        return fs::create_symlink(source, place, error);
+        return fs::create_symlink(reachable(source), place, error);
     switch (type) {
     case S_IFDIR: fs::create_directory(place, error); break;
     case S_IFIFO: mkfifo(place.c_str(), 0); break;
-    case S_IFREG:
-        chmod(place.c_str(), S_IRWXU);
-        fs::copy_file(source, place, fs::copy_options::overwrite_existing, error);
-        break;
-    case S_IFLNK: {
-        const std::string target = fs::read_symlink(source, error);
-        fs::create_symlink(target.starts_with('/') && !is_system(target) ? prefix_ + target : target, place,
-                           error);
-        break;
+    case S_IFREG: copy_file(source, place, *status, error); break;
+    case S_IFLNK: fs::create_symlink(target_for(source, path), place, error); break;
+    default: return fs::create_symlink(reachable(source), place, error);
     }
-    default: return fs::create_symlink(source, place, error);
-    }
+    if (geteuid() == 0) std::ignore = lchown(place.c_str(), status->st_uid, status->st_gid);
+    // The copy is the user's own, and must not be open to changes that the file is closed to.
+    const bool is_closed =
+        status->st_uid != geteuid() && access(source.c_str(), W_OK) != 0 && errno == EACCES;
+    if (is_closed && is_within(path, root_ + "/inputs")) status->st_mode &= ~mode_t{S_IWUSR};
     restore(place, *status);
     // A source that has gone was replaced by a later commit, which makes the attempt void.
     if (error && type_of(source) != 0)
         trouble_ = "cannot make a private copy of " + path + ": " + error.message();
+}
+
+void Mirror::copy_file(const std::string& source, const std::string& place, const struct stat& status,
+                       std::error_code& error) {
+    if (first_names_ && status.st_nlink > 1) {
+        const auto [first, is_new] = first_names_->emplace(std::pair(status.st_dev, status.st_ino), place);
+        if (!is_new) return fs::create_hard_link(first->second, place, error);
+    }
+    chmod(place.c_str(), S_IRWXU);
+    fs::copy_file(source, place, fs::copy_options::overwrite_existing, error);
+}
+
+/// A link of the user's must not lead a test back to the user's files.
+std::string Mirror::target_for(const std::string& source, const std::string& path) const {
+    std::error_code error;
+    const std::string target = fs::read_symlink(source, error);
+    if (alias_.empty() || !is_within(path, root_))
+        return target.starts_with('/') && !is_system(target) ? prefix_ + target : target;
+    const std::string whole = (fs::path(parent_of(path)) / target).lexically_normal();
+    return source != path || is_within(whole, root_) || is_system(whole) ? target : prefix_ + whole;
+}
+
+std::string Mirror::reachable(const std::string& path) const {
+    return !alias_.empty() && is_within(path, root_) ? alias_ + path.substr(root_.size()) : path;
 }
 
 void Mirror::bring_names(const std::string& folder, bool folders_only) {
@@ -189,7 +211,7 @@ void Mirror::bring_with_targets(const std::string& path) {
 }
 
 void Mirror::bring_everything() {
-    bring_with_folders(root_);
+    first_names_.emplace();
     for (const std::string& path : ledger_.paths_in(root_)) {
         const std::string name = fs::path(path).filename();
         if (is_among(name, "inputs scripts outputs") || (name != ".assay" && is_small(path)))
@@ -203,7 +225,7 @@ void Mirror::bring_everything() {
         unnoticed_in(prefix_ + folder, [&] {
             for (const std::string& path : ledger_.paths_in(folder)) {
                 if (ledger_.source_of(path) == path)
-                    std::ignore = symlink(path.c_str(), (prefix_ + path).c_str());
+                    std::ignore = symlink(reachable(path).c_str(), (prefix_ + path).c_str());
             }
         });
     }
@@ -230,7 +252,7 @@ std::vector<Change> Mirror::take(const std::set<std::string>& written) {
                 }
                 if (S_ISDIR(status->st_mode) || S_ISLNK(status->st_mode)) {
                     restore(change.kept, *status);
-                    erase(path);
+                    if (!is_within(root_, path)) erase(path);
                 }
             });
             if (error) trouble_ = "cannot keep " + path + " for later tests: " + error.message();

@@ -1,5 +1,8 @@
 #pragma once
 
+#include <sys/stat.h>
+
+#include <optional>
 #include <set>
 
 #include "isolation/ledger.h"
@@ -11,6 +14,9 @@ namespace assay {
 class Mirror {
 public:
     Mirror(std::string prefix, std::string root, Ledger& ledger);
+
+    /// The copy covers the real root, which tests then reach only by this name.
+    void set_alias(std::string alias) { alias_ = std::move(alias); }
 
     /// Takes note of what has been committed, and gives the version that the copy now stands for.
     std::size_t catch_up();
@@ -32,6 +38,10 @@ public:
 
 private:
     void copy(const std::string& source, const std::string& path);
+    void copy_file(const std::string& source, const std::string& place, const struct stat& status,
+                   std::error_code& error);
+    std::string target_for(const std::string& source, const std::string& path) const;
+    std::string reachable(const std::string& path) const;
     void forget(const std::string& path);
     void erase(const std::string& path);
     void bring_with_folders(const std::string& path);
@@ -40,11 +50,14 @@ private:
 
     std::string prefix_;
     std::string root_;
+    std::string alias_;
     Ledger& ledger_;
     std::size_t version_ = 0;
     std::set<std::string> current_;
     std::set<std::string> listed_;
     std::set<std::string> counted_;
+    /// When everything is copied at once, a file with several names stays one file.
+    std::optional<std::map<std::pair<dev_t, ino_t>, std::string>> first_names_;
     std::string trouble_;
 };
 

@@ -53,9 +53,9 @@ void Schedule::deliver(Attempt attempt) {
     const std::lock_guard lock(guard_);
     const std::size_t test = attempt.test;
     const Findings& findings = attempt.findings;
-    if (findings.needed_manner) end_manner_at(test, *findings.needed_manner, findings.needed_mirror);
+    if (findings.needed_manner) end_manner_at(test, findings);
     if (attempt.is_disturbed && ++disturbances_[test] == most_disturbances)
-        end_manner_at(test, Manner::Unwatched);
+        end_manner_at(test, {.needed_manner = Manner::Unwatched});
     if (is_void(test) || attempt.is_disturbed || interrupted()) {
         ledger_.discard(findings.footprint);
         again_.insert(test);
@@ -67,11 +67,12 @@ void Schedule::deliver(Attempt attempt) {
     change_.notify_all();
 }
 
-void Schedule::end_manner_at(std::size_t test, Manner next, std::string mirror) {
+void Schedule::end_manner_at(std::size_t test, const Findings& needs) {
     if (is_void(test)) return;
     end_ = test;
-    next_manner_ = next;
-    needed_mirror_ = std::move(mirror);
+    next_manner_ = *needs.needed_manner;
+    next_sight_ = needs.needed_sight.value_or(sight_);
+    needed_mirror_ = needs.needed_mirror;
 }
 
 bool Schedule::is_valid(const Attempt& attempt) const {
@@ -92,6 +93,7 @@ void Schedule::commit_ready() {
         if (legacy) legacy_ = std::make_shared<const std::string>(std::move(*legacy));
         has_legacy_ = has_legacy_ || legacy;
         window_ = std::min(window_ + 1, widest_window);
+        if (observation) observation->follows_changes = manner_ != Manner::Reading || has_legacy_;
         if (observation) observe_(attempt.test, std::move(*observation));
     }
     if (!finished_.contains(committed_)) return;
@@ -111,6 +113,7 @@ void Schedule::change_manner() {
     while (!finished_.empty()) ledger_.discard(take_finished(finished_.begin()->first).findings.footprint);
     again_.clear();
     manner_ = next_manner_;
+    sight_ = next_sight_;
     next_ = committed_;
     end_ = series_.size;
     window_ = std::size_t{16} * series_.jobs;

@@ -23,6 +23,7 @@ public:
 
     bool is_over() const;
     Manner manner() const { return manner_; }
+    Sight sight() const { return sight_; }
     const std::string& needed_mirror() const { return needed_mirror_; }
     bool has_dependence() const;
 
@@ -34,7 +35,7 @@ public:
     void change_manner();
 
 private:
-    void end_manner_at(std::size_t test, Manner next, std::string mirror = {});
+    void end_manner_at(std::size_t test, const Findings& needs);
     bool is_valid(const Attempt& attempt) const;
     void commit_ready();
     Attempt take_finished(std::size_t test);
@@ -47,6 +48,8 @@ private:
 
     Manner manner_;
     Manner next_manner_;
+    Sight sight_ = Sight::Covered;
+    Sight next_sight_ = Sight::Covered;
     std::string needed_mirror_;
     std::size_t committed_ = 0;
     std::size_t next_ = 0;

@@ -10,7 +10,8 @@ namespace assay {
 
 /// Where one thread's tests run.
 struct Stage {
-    std::string prefix;  ///< Before a real path, it gives the test's own. Empty while no test may write.
+    std::string mirror;  ///< The prefix of the private copy. Empty while no test may write.
+    std::string prefix;  ///< The same, or empty if tests find the copy under the real paths.
     fs::path side;       ///< A folder for files that are nothing to tests.
     std::function<bool()> should_stop;
 };
@@ -32,7 +33,7 @@ public:
 
     virtual Performance perform(std::size_t test, const std::string& legacy) = 0;
     /// Observes the tests that were left in the background.
-    virtual void finish(const Observer& observe) = 0;
+    virtual std::map<std::size_t, Observation> finish() = 0;
 };
 
 struct Series {

@@ -48,6 +48,20 @@ void Tracker::need(Manner manner) {
     has_stopped_ = true;
 }
 
+void Tracker::need(Sight sight) {
+    findings_.needed_manner = manner_;
+    findings_.needed_sight = sight;
+    has_stopped_ = true;
+}
+
+void Tracker::need_cover(const std::string& path) {
+    if (places_.sight == Sight::Bare && manner_ == Manner::Speculating && is_within(path, places_.root))
+        return need(Sight::Pinned);
+    refuse("it uses " + path +
+           " by that full name, which leads to the real file and not to the run's private copy; name it from "
+           "the working folder, as in ../inputs/...");
+}
+
 void Tracker::refuse(std::string cause) {
     findings_.refusal = std::move(cause);
     has_stopped_ = true;
@@ -63,14 +77,35 @@ void Tracker::judge(const Access& access) {
     const std::optional<Target> target = resolve(access);
     if (!target) return;
     const bool changes = would_change(access.use, target->type != 0);
-    if (manner_ == Manner::Reading) {
-        if (changes) need(Manner::Speculating);
-    } else if (changes && !target->is_private && is_within(target->path, places_.inputs)) {
-        refuse("it was about to change " + target->path +
-               " by that full name, and not the run's private copy; name it as ../inputs/...");
-    } else if (mirror_ != nullptr) {
-        target->is_private ? track_private(access, *target, changes) : track_real(access, *target, changes);
-    }
+    if (manner_ == Manner::Reading) return changes ? need(Manner::Speculating) : void();
+    const auto is_in = [&](const char* folder) { return is_within(target->path, places_.root + folder); };
+    const bool is_the_suites =
+        is_within(target->path, places_.inputs) || is_in("/inputs") || is_in("/outputs") || is_in("/scripts");
+    const bool can_be_covered =
+        places_.sight == Sight::Bare && manner_ == Manner::Speculating && is_the_suites;
+    if (changes && !target->is_private && (can_be_covered || is_within(target->path, places_.inputs)))
+        return need_cover(target->path);
+    if (mirror_ == nullptr) return changes ? follow_real_change(*target) : void();
+    if (changes && access.is_given_whole && places_.sight == Sight::Covered && is_in("") && !is_the_suites)
+        return need(Sight::Bare);
+    target->is_private ? track_private(access, *target, changes) : track_real(access, *target, changes);
+}
+
+/// Without a cover, the copy of a file that is changed by its full name would go stale.
+void Tracker::follow_real_change(const Target& target) {
+    if (target.is_private && really_changed_.contains(target.path)) return need_cover(target.path);
+    if (target.is_private || !is_within(target.path, places_.root) || target.type == S_IFDIR) return;
+    std::error_code error;
+    const std::string copy = places_.mirror + target.path;
+    if (fs::canonical(parent_of(copy), error) != parent_of(copy) ||
+        !really_changed_.insert(target.path).second)
+        return;
+    fs::remove(copy, error);
+    fs::create_symlink(target.path, copy, error);
+}
+
+std::string Tracker::physical(const std::string& place) const {
+    return places_.is_covered() && is_within(place, places_.root) ? places_.mirror + place : place;
 }
 
 /// Then it is all there, and the ledger knows nothing of it.
@@ -79,12 +114,17 @@ bool Tracker::has_arrived(const std::string& path) const {
                                [&](const std::string& arrival) { return is_within(path, arrival); });
 }
 
-Tracker::Target Tracker::visit(const std::string& place) {
+Tracker::Target Tracker::visit(const std::string& named) {
+    const std::string place = physical(named);
     Target target{.is_private = !places_.mirror.empty() && is_within(place, places_.mirror)};
     target.path = place.substr(target.is_private ? places_.mirror.size() : 0);
     if (target.is_private && mirror_ != nullptr && !has_arrived(target.path)) mirror_->bring(target.path);
     struct stat status{};
     if (lstat(place.empty() ? "/" : place.c_str(), &status) == 0) target.type = status.st_mode & S_IFMT;
+    // The files of a mirror have one name each.
+    if (target.is_private && target.type == S_IFREG && mirror_ != nullptr &&
+        is_within(target.path, places_.inputs))
+        target.has_other_names = lstat(target.path.c_str(), &status) == 0 && status.st_nlink > 1;
     return target;
 }
 
@@ -114,7 +154,7 @@ std::optional<Tracker::Target> Tracker::resolve(const Access& access) {
         note_read(step);
         if (step.type == S_IFLNK) {
             std::error_code error;
-            rest.insert(0, fs::read_symlink(place, error));
+            rest.insert(0, fs::read_symlink(physical(place), error));
             place = rest.starts_with('/') ? "" : parent_of(place);
             ++links;
         } else if (step.type != S_IFDIR) {
@@ -132,6 +172,8 @@ void Tracker::note_read(const Target& target) {
 
 void Tracker::track_private(const Access& access, const Target& target, bool changes) {
     Footprint& footprint = findings_.footprint;
+    if (footprint.claims.contains(target.path)) return need_cover(target.path);
+    if (target.has_other_names) return need(Manner::InOrder);
     if (access.use == Use::Overwrite && (target.type == 0 || target.type == S_IFREG)) {
         footprint.overwritten.insert(target.path);
     } else {
@@ -162,9 +204,7 @@ void Tracker::track_real(const Access& access, const Target& target, bool change
     Footprint& footprint = findings_.footprint;
     if (target.type != S_IFDIR &&
         (written_.contains(target.path) || ledger_.is_changed_in_private(target.path))) {
-        return refuse("it uses " + target.path +
-                      " by that full name, after the run's private copy of it was changed; name it from the "
-                      "working folder");
+        return need_cover(target.path);
     }
     note_read(target);
     if (access.use == Use::List) {

@@ -17,6 +17,14 @@ enum class Manner : std::uint8_t {
     Unwatched,    ///< The same, without a gate.
 };
 
+/// Where a full path into the root leads. Again, a run only moves down this list.
+enum class Sight : std::uint8_t {
+    Covered,  ///< To the private copy, which is mounted over the root.
+    Bare,     ///< To the real file, because a test has asked to write one there, such as a log.
+    Pinned,   ///< To the copy after all, because tests name one file in both ways.
+    Blind,    ///< To the real file, because nothing can be mounted.
+};
+
 /// The paths that matter to one lane.
 struct Places {
     std::string root;
@@ -24,6 +32,9 @@ struct Places {
     std::string scratch;  ///< Holds the mirrors of all lanes.
     std::string mirror;   ///< Empty if the lane works in the real root.
     std::string side;     ///< For Assay's own files, which are nothing to tests.
+    Sight sight = Sight::Blind;
+
+    bool is_covered() const { return sight == Sight::Covered || sight == Sight::Pinned; }
 };
 
 /// What a gate's keeper has learned of an attempt.
@@ -32,7 +43,8 @@ struct Findings {
     std::optional<Manner>
         needed_manner;          ///< The attempt was stopped, and has to be made again in this manner,
     std::string needed_mirror;  ///< and perhaps in the mirror of another lane.
-    std::string refusal;        ///< It was stopped for good.
+    std::optional<Sight> needed_sight;
+    std::string refusal;  ///< It was stopped for good.
 };
 
 /// Follows the accesses of one lane's tests, brings them their files, and stops what its manner cannot take
@@ -54,16 +66,22 @@ private:
         std::string path;
         bool is_private = false;
         mode_t type = 0;  ///< 0 if nothing is there.
+        bool has_other_names = false;
     };
 
     std::optional<Target> resolve(const Access& access);
     bool has_arrived(const std::string& path) const;
-    Target visit(const std::string& place);
+    Target visit(const std::string& named);
     void judge(const Access& access);
     void track_private(const Access& access, const Target& target, bool changes);
     void track_real(const Access& access, const Target& target, bool changes);
     void note_read(const Target& target);
     void need(Manner manner);
+    void need(Sight sight);
+    /// A test needs the two names of a file to be one file.
+    void need_cover(const std::string& path);
+    void follow_real_change(const Target& target);
+    std::string physical(const std::string& place) const;
     void refuse(std::string cause);
 
     Manner manner_;
@@ -73,6 +91,7 @@ private:
     Findings findings_;
     std::set<std::string> written_;
     std::set<std::string> arrivals_;
+    std::set<std::string> really_changed_;  ///< In the root, by tests that run in order.
     std::atomic<bool> has_stopped_ = false;
 };
 

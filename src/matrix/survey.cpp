@@ -15,18 +15,33 @@
 namespace assay {
 namespace {
 
+std::string stamp_of(const fs::path& path) {
+    struct stat status{};
+    stat(path.c_str(), &status);
+    return fmt::format("{} {} {}.{}", path.native(), status.st_size, status.st_mtim.tv_sec,
+                       status.st_mtim.tv_nsec);
+}
+
 /// Changes with the name, size or time of anything in the folder.
 std::string stamp_of_tree(const fs::path& folder) {
     std::set<std::string> stamps;
     std::error_code error;
     for (fs::recursive_directory_iterator entry(folder, error); !error && entry != fs::end(entry);
          entry.increment(error)) {
-        struct stat status{};
-        stat(entry->path().c_str(), &status);
-        stamps.insert(fmt::format("{} {} {}.{}", entry->path().native(), status.st_size,
-                                  status.st_mtim.tv_sec, status.st_mtim.tv_nsec));
+        stamps.insert(stamp_of(entry->path()));
     }
     return digest({stamps.begin(), stamps.end()});
+}
+
+std::string stamp_of_libraries(const fs::path& program) {
+    const std::string listing = run_tool({{"ldd", program}}).value_or(Finished{}).output;
+    std::string stamp;
+    for (const std::string_view line : split(listing, '\n')) {
+        const std::size_t arrow = line.find("=> ");
+        if (arrow != std::string::npos)
+            stamp += stamp_of(line.substr(arrow + 3, line.rfind(" (") - arrow - 3));
+    }
+    return stamp;
 }
 
 /// Cells are taken up again only if nothing that they depend on has changed.
@@ -43,7 +58,7 @@ Result<std::string> name_for(const SuiteSettings& settings, const fs::path& root
     for (const char* folder : {"inputs", "scripts", "testplans.alt/testscripts"})
         parts.push_back(stamp_of_tree(root / folder));
     for (const SuiteProgram& program : programs) {
-        parts.push_back(TRY(digest_of_file(program.file)));
+        parts.push_back(TRY(digest_of_file(program.file)) + stamp_of_libraries(program.file));
         for (const std::string& word : program.words)
             parts.push_back(word + digest_of_file((root / "scripts" / word).lexically_normal()).value_or(""));
     }
@@ -61,29 +76,44 @@ Result<> learn_reference(const SuiteSettings& settings, const RunOptions& option
     return {};
 }
 
-/// Gives `cell` whether each of the tests differs from its expectation.
+/// A cell in the journal. After a test that may have left files, the column cannot be taken up in the middle.
+struct Cell {
+    bool differs = false;
+    bool follows_changes = false;
+
+    char to_byte() const { return static_cast<char>('0' + (differs ? 1 : 0) + (follows_changes ? 2 : 0)); }
+    static Cell of(char byte) { return {byte == '1' || byte == '3', byte > '1'}; }
+};
+
+/// Gives `add` whether each of the tests differs from its expectation.
 Result<> compare_version(const SuiteGroup& group, const SuiteProgram& program,
                          const std::vector<std::size_t>& tests, const RunOptions& options,
-                         const std::function<void(std::size_t test, bool differs)>& cell) {
+                         std::optional<bool> runs_earlier_tests,
+                         const std::function<void(std::size_t test, Cell)>& add) {
     Result<> outcome;
     const auto judge = [&](std::size_t test, Observation observation) -> Result<> {
         const Place place = group.suite().universe.place(test);
-        if (observation.ending == Ending::Invalid) return fail(observation.detail, place);
+        const bool follows_changes = observation.follows_changes;
+        // Once a version has changed files, a test that cannot run may be its doing.
+        if (observation.ending == Ending::Invalid && !follows_changes)
+            return fail("with " + shown_path(program.file) + ": " + observation.detail, place);
         const std::optional<Outputs> expected = TRY(group.expectations().of(group.suite(), test));
         if (!expected)
             return fail("this test has no expectation; name the original program with --exe", place);
         // Saved outputs have no status, but a script that saved them did not hang or crash.
+        const bool was_finished =
+            !expected->status || std::isdigit(static_cast<unsigned char>(expected->status->front())) != 0;
         const bool is_unfinished =
-            !observation.completed() &&
-            (!expected->status || std::isdigit(static_cast<unsigned char>(expected->status->front())) != 0);
-        cell(test,
-             is_unfinished || !group.comparer().are_same(
-                                  *expected, Outputs::of(std::move(observation), program.words.front())));
+            observation.ending == Ending::Invalid || (!observation.completed() && was_finished);
+        add(test, {is_unfinished || !group.comparer().are_same(*expected, Outputs::of(std::move(observation),
+                                                                                      program.words.front())),
+                   follows_changes});
         return {};
     };
-    group.run(program, tests, options, [&](std::size_t turn, Observation observation) {
+    const auto observe = [&](std::size_t turn, Observation observation) {
         if (outcome) outcome = judge(tests[turn], std::move(observation));
-    });
+    };
+    group.run(program, tests, options, observe, {.runs_earlier_tests = runs_earlier_tests});
     return outcome;
 }
 
@@ -97,8 +127,8 @@ Result<std::vector<std::size_t>> find_flaky(const SuiteGroup& group, const Suite
             suspects.push_back(test);
     }
     std::vector<std::size_t> flaky;
-    TRY(compare_version(group, original, suspects, options, [&](std::size_t test, bool differs) {
-        if (differs) flaky.push_back(test);
+    TRY(compare_version(group, original, suspects, options, std::nullopt, [&](std::size_t test, Cell cell) {
+        if (cell.differs) flaky.push_back(test);
     }));
     return flaky;
 }
@@ -140,18 +170,21 @@ Result<Survey> survey_versions(SuiteSettings settings, const std::vector<Version
         std::string& column = matrix.columns.emplace_back(read_from(journal.number(), version * size, size));
         column.resize(size);
         std::vector<std::size_t> open_tests;
+        bool has_changes = false;
         for (std::size_t test = 0; test < size; ++test) {
             if (column[test] == '\0') open_tests.push_back(test);
+            has_changes = has_changes || Cell::of(column[test]).follows_changes;
+            column[test] = Cell{Cell::of(column[test]).differs}.to_byte();
         }
         survey.resumed_cells += size - open_tests.size();
         done += size - open_tests.size();
-        TRY(compare_version(
-            *group, programs[version], open_tests, options, [&](std::size_t test, bool differs) {
-                column[test] = differs ? '1' : '0';
-                std::ignore =
-                    pwrite(journal.number(), &column[test], 1, static_cast<off_t>((version * size) + test));
-                progress(versions[version].name, ++done, size * versions.size());
-            }));
+        const auto add = [&](std::size_t test, Cell cell) {
+            column[test] = Cell{cell.differs}.to_byte();
+            const char byte = cell.to_byte();
+            std::ignore = pwrite(journal.number(), &byte, 1, static_cast<off_t>((version * size) + test));
+            progress(versions[version].name, ++done, size * versions.size());
+        };
+        TRY(compare_version(*group, programs[version], open_tests, options, has_changes, add));
     }
     if (has_original && !interrupted())
         survey.flaky_tests = TRY(find_flaky(*group, programs.back(), matrix, options));

@@ -42,6 +42,8 @@ struct Observation {
     std::optional<int> exit_code;
     std::vector<OutputFile> files;
 
+    bool follows_changes =
+        true;  ///< It or an earlier test of its suite may have left something for later ones.
     bool is_after_restart = false;  ///< An earlier test of its batch ended the worker.
 
     bool completed() const { return ending == Ending::Completed; }

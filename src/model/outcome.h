@@ -40,6 +40,14 @@ constexpr Verdict verdict_of(Ending ending) {
     }
 }
 
+/// How the runs of a test that was repeated went.
+struct Repeats {
+    unsigned runs = 0;
+    unsigned passes = 0;
+    unsigned first_failure = 0;  ///< From 0.
+    Verdict first_verdict = Verdict::Passed;
+};
+
 struct Judgement {
     Verdict verdict = Verdict::Passed;
     Strings reasons;  ///< What differed or went wrong, a line each.
@@ -47,6 +55,11 @@ struct Judgement {
     bool is_shared = false;
     bool is_difference = false;  ///< The test ran to its end, with outputs that could be learned.
     std::string printed;         ///< What it wrote beside its results.
+    std::optional<std::uint32_t> seed;
+    Strings advice;  ///< What to do about this very run.
+    Repeats repeats;
+
+    void serialize(auto& archive) { archive(verdict, reasons, printed, seed, advice); }
 };
 
 /// How a test is presented to people. It is made only for those that are shown.

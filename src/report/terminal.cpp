@@ -4,6 +4,7 @@
 
 #include <span>
 
+#include "model/pass_rate.h"
 #include "report/console.h"
 #include "support/files.h"
 
@@ -27,6 +28,22 @@ std::string_view label_of(Verdict verdict) {
 
 }  // namespace
 
+Strings explanation_of(const Judgement& judgement) {
+    Strings lines = judgement.reasons;
+    if (!counts_as_failed(judgement.verdict)) return lines;
+    const auto [runs, passes, first_failure, first_verdict] = judgement.repeats;
+    Strings run;
+    if (runs > 1) run.push_back(fmt::format("repeat {} of {}", first_failure + 1, runs));
+    if (judgement.seed) run.push_back(fmt::format("seed {}", *judgement.seed));
+    if (!run.empty()) lines.push_back("in " + join(run, ", with "));
+    if (judgement.verdict != Verdict::Flaky || runs == 0) return lines;
+    const auto [low, high] = pass_rate_interval(passes, runs);
+    lines.push_back(fmt::format(
+        "passed {} of {} runs ({:.4g}%); with 95% confidence its pass rate is between {:.4g}% and {:.4g}%",
+        passes, runs, 100.0 * passes / runs, 100 * low, 100 * high));
+    return lines;
+}
+
 void print_entry(std::string_view label, const Description& description, const Strings& reasons) {
     const Tone tone = is_among(label, "LEARN NEW PRUNE ROW TEST SKIP NOTE") ? Tone::Caution : Tone::Bad;
     print_line(fmt::format("{} {:<48}  {}", toned(tone, fmt::format("{:<5}", label)), description.title,
@@ -46,13 +63,16 @@ void TerminalReporter::report(const Outcome& outcome) {
     }
     if (judgement.is_shared && !shared_causes_.insert(join(judgement.reasons, "\n")).second) return;
     if (++counts_by_file_[description.place.file] > most_shown_per_file) return;
-    print_entry(label_of(judgement.verdict), description, judgement.reasons);
-    const std::vector<std::string_view> printed =
-        split(judgement.verdict == Verdict::Failed ? std::string_view(judgement.printed) : "", '\n');
+    print_entry(label_of(judgement.verdict), description, explanation_of(judgement));
+    const std::vector<std::string_view> printed = split(
+        judgement.verdict == Verdict::Failed || judgement.seed ? std::string_view(judgement.printed) : "",
+        '\n');
     for (const std::string_view line :
          std::span(printed).last(std::min(printed.size(), most_printed_lines))) {
         print_line(fmt::format("{}printed: {}", indent, visible_string(line.substr(0, 200))));
     }
+    for (const std::string& line : judgement.advice)
+        print_line(fmt::format("{}{}", indent, toned(Tone::Quiet, line)));
     if (!description.advice.empty())
         print_line(fmt::format("{}{}", indent, toned(Tone::Quiet, description.advice)));
     if (judgement.is_difference)
@@ -69,7 +89,7 @@ void TerminalReporter::finish() {
 
 std::string log_entry(const std::string& id, const Judgement& judgement) {
     std::string entry = fmt::format("=== {}: {}\n", id, name_of(judgement.verdict));
-    for (const std::string& reason : judgement.reasons) entry += fmt::format("--- {}\n", reason);
+    for (const std::string& reason : explanation_of(judgement)) entry += fmt::format("--- {}\n", reason);
     return entry + judgement.printed +
            (judgement.printed.empty() || judgement.printed.ends_with('\n') ? "" : "\n");
 }

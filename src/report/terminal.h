@@ -8,6 +8,9 @@
 
 namespace assay {
 
+/// The reasons, then which run they are of, and how often a flaky test passed.
+Strings explanation_of(const Judgement& judgement);
+
 /// `LABEL  title    place`, then what was called and the reasons.
 void print_entry(std::string_view label, const Description& description, const Strings& reasons);
 

@@ -16,13 +16,14 @@ namespace assay {
 
 struct RunOptions {
     unsigned jobs = 1;
-    unsigned repeat = 1;
+    std::optional<unsigned> repeat;  ///< If it is not given, each test has its own count.
     Seconds timeout{10};
 };
 
 /// How the runner may spread the tests of a group over its threads.
 enum class Scheduling : std::uint8_t {
     Independent,
+    Separate,  ///< Even the repeats of one test may run side by side.
     Sequence,  ///< A test can depend on those before it, so all are executed together.
     Own,       ///< The same, and the group keeps all the jobs busy by itself.
 };
@@ -58,6 +59,9 @@ public:
 
     virtual bool tests_source(const std::filesystem::path& /*source*/) const { return false; }
     virtual Scheduling scheduling() const { return Scheduling::Independent; }
+    virtual unsigned repeats(std::size_t /*test*/, std::optional<unsigned> asked) const {
+        return asked.value_or(1);
+    }
     virtual std::string id(std::size_t test) const = 0;
     virtual Description describe(std::size_t test) const = 0;
 

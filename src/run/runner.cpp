@@ -1,7 +1,5 @@
 #include "run/runner.h"
 
-#include <fmt/core.h>
-
 #include <map>
 #include <mutex>
 #include <set>
@@ -12,45 +10,58 @@
 namespace assay {
 namespace {
 
-/// The repeats of one test.
+/// The repeats of one test, which may end in any order.
 struct Record {
-    unsigned runs = 0;
-    unsigned passes = 0;
     Judgement telling;  ///< The first that failed, else the last.
 
-    void add(Judgement judgement) {
-        ++runs;
-        if (judgement.verdict == Verdict::Passed) ++passes;
-        if (telling.verdict == Verdict::Passed) telling = std::move(judgement);
+    void add(unsigned repeat, Judgement judgement) {
+        Repeats repeats = telling.repeats;
+        ++repeats.runs;
+        const bool has_passed = judgement.verdict == Verdict::Passed;
+        if (has_passed) ++repeats.passes;
+        if (telling.verdict == Verdict::Passed || (!has_passed && repeat < repeats.first_failure)) {
+            repeats.first_failure = repeat;
+            repeats.first_verdict = judgement.verdict;
+            telling = std::move(judgement);
+        }
+        telling.repeats = repeats;
     }
 
     Judgement conclude() {
-        if (passes != 0 && passes != runs) {
+        if (telling.repeats.passes != 0 && telling.verdict != Verdict::Passed)
             telling.verdict = Verdict::Flaky;
-            telling.reasons.push_back(fmt::format("passed {} of {} runs", passes, runs));
-        }
         return std::move(telling);
     }
 };
 
-/// Neighbouring tests of one group: the unit of scheduling.
+/// Neighbouring tests of one group, and some of their repeats: the unit of scheduling.
 struct Share {
     std::size_t group = 0;
     std::size_t first = 0;
     std::size_t end = 0;
+    unsigned first_repeat = 0;
+    unsigned end_repeat = 0;
 };
 
-std::vector<Share> divide(const std::vector<Group*>& groups, unsigned jobs) {
+std::vector<Share> divide(const std::vector<Group*>& groups, const RunOptions& options) {
     constexpr std::size_t largest_share = 5000;
+    constexpr unsigned most_shares_of_a_test = 1000;
     std::size_t total = 0;
     for (const Group* group : groups) total += group->size();
-    const std::size_t size = std::clamp<std::size_t>((total + jobs - 1) / jobs, 1, largest_share);
+    const std::size_t size =
+        std::clamp<std::size_t>((total + options.jobs - 1) / options.jobs, 1, largest_share);
     std::vector<Share> shares;
-    for (std::size_t group = 0; group < groups.size(); ++group) {
-        const bool is_divisible = groups[group]->scheduling() == Scheduling::Independent;
-        const std::size_t step = is_divisible ? size : groups[group]->size();
-        for (std::size_t first = 0; first < groups[group]->size(); first += step) {
-            shares.push_back({group, first, std::min(first + step, groups[group]->size())});
+    for (std::size_t index = 0; index < groups.size(); ++index) {
+        const Group& group = *groups[index];
+        const bool is_separate = group.scheduling() == Scheduling::Separate;
+        const std::size_t whole = is_separate ? 1 : group.size();
+        const std::size_t step = group.scheduling() == Scheduling::Independent ? size : whole;
+        for (std::size_t first = 0; first < group.size(); first += step) {
+            const unsigned repeats = group.repeats(first, options.repeat);
+            const unsigned stride = is_separate ? 1 + (repeats / most_shares_of_a_test) : repeats;
+            for (unsigned repeat = 0; repeat < repeats; repeat += stride)
+                shares.push_back({index, first, std::min(first + step, group.size()), repeat,
+                                  std::min(repeat + stride, repeats)});
         }
     }
     return shares;
@@ -64,14 +75,23 @@ public:
         skip_ended_groups();
     }
 
-    void add(std::size_t group, std::size_t test, Judgement judgement) {
+    /// `repeats` is how many the test has in all.
+    void add(std::size_t group, std::size_t test, unsigned repeat, unsigned repeats, Judgement judgement) {
         const std::lock_guard lock(guard_);
-        waiting_.emplace(Position{group, test}, std::move(judgement));
+        const Position position{group, test};
+        Record& record = records_[position];
+        record.add(repeat, std::move(judgement));
+        if (record.telling.repeats.runs < repeats) return;
+        waiting_.emplace(position, records_.extract(position).mapped().conclude());
         while (!waiting_.empty() && waiting_.begin()->first == next_) pass_on_first();
     }
 
-    /// After an interrupt there are gaps.
+    /// After an interrupt there are gaps. A test that has failed once has failed, however many repeats are
+    /// left.
     void flush() {
+        for (auto& [position, record] : records_) {
+            if (record.telling.verdict != Verdict::Passed) waiting_.emplace(position, record.conclude());
+        }
         while (!waiting_.empty()) pass_on_first();
     }
 
@@ -94,6 +114,7 @@ private:
     const std::vector<Group*>& groups_;
     const RunListener& listener_;
     std::mutex guard_;
+    std::map<Position, Record> records_;
     std::map<Position, Judgement> waiting_;
     Position next_;
 };
@@ -104,14 +125,15 @@ void run_share(Group& group, const Share& share, const Result<>& build, const Ru
     for (std::size_t test = share.first; test < share.end; ++test) {
         std::optional<Judgement> judgement =
             build ? group.judge_unrunnable(test) : Judgement{Verdict::Error, {build.error().message}, true};
-        judgement ? queue.add(share.group, test, std::move(*judgement)) : runnable.push_back(test);
+        if (!judgement) runnable.push_back(test);
+        if (judgement && share.first_repeat == 0) queue.add(share.group, test, 0, 1, std::move(*judgement));
     }
-    std::vector<Record> records(runnable.size());
-    for (unsigned repeat = 0; repeat < options.repeat && !runnable.empty() && !interrupted(); ++repeat) {
+    const unsigned repeats = group.repeats(share.first, options.repeat);
+    for (unsigned repeat = share.first_repeat;
+         repeat < share.end_repeat && !runnable.empty() && !interrupted(); ++repeat) {
         group.execute(runnable, repeat, options, [&](std::size_t index, const Observation& observation) {
-            Record& record = records[index];
-            record.add(group.judge(runnable[index], observation));
-            if (record.runs == options.repeat) queue.add(share.group, runnable[index], record.conclude());
+            queue.add(share.group, runnable[index], repeat, repeats,
+                      group.judge(runnable[index], observation));
         });
     }
 }
@@ -143,7 +165,7 @@ void run_groups(const std::vector<Group*>& groups, const RunOptions& options, co
             listener.build_failed(build.error());
     }
 
-    const std::vector<Share> shares = divide(groups, options.jobs);
+    const std::vector<Share> shares = divide(groups, options);
     const auto runs_alone = [&](std::size_t index) {
         return groups[shares[index].group]->scheduling() == Scheduling::Own;
     };

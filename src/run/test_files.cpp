@@ -3,6 +3,7 @@
 #include <set>
 
 #include "run/process.h"
+#include "support/parallel.h"
 
 namespace assay {
 namespace {
@@ -21,6 +22,11 @@ std::set<fs::path> ignored_under(const fs::path& folder) {
     return ignored;
 }
 
+/// A suite's outputs can be copies of checked files.
+bool holds_stored_outputs(const fs::path& folder) {
+    return folder.filename() == "large" && path_exists(folder.parent_path() / "expectations.jsonl");
+}
+
 }  // namespace
 
 bool is_test_file(const fs::path& path) {
@@ -33,34 +39,45 @@ bool is_named_as_universe(const fs::path& path) {
     return name == "universe" || name.ends_with(".universe");
 }
 
-Result<std::vector<fs::path>> find_test_files(const fs::path& path) {
+Result<std::vector<fs::path>> find_test_files(const fs::path& path,
+                                              const std::function<bool(const fs::path&)>& has_test_inside) {
     const fs::path root = resolved(path);
+    const auto is_known_by_name = [](const fs::path& file) {
+        return is_test_file(file) || is_named_as_universe(file);
+    };
     std::error_code error;
     if (!path_exists(root)) return fail("there is no such file or folder", {path});
     if (!fs::is_directory(root, error)) {
-        if (is_test_file(path) || is_named_as_universe(path)) return std::vector{root};
+        if (is_known_by_name(path) || has_test_inside(path)) return std::vector{root};
         return fail(
-            "this is no kind of test that Assay knows; their names end in .rows.json, .tst or .w, and a "
-            "universe needs --exe",
+            "this is no kind of test that Assay knows; their names end in .rows.json, .tst or .w, a checked "
+            "file has the line BEGIN ASSAY BLOCK, and a universe needs --exe",
             {path});
     }
     const std::set<fs::path> ignored = ignored_under(root);
-    std::vector<fs::path> files;
+    std::vector<fs::path> candidates;
     std::set<fs::path> visited = {root};
     fs::recursive_directory_iterator entry(root, fs::directory_options::follow_directory_symlink, error);
     for (; !error && entry != fs::end(entry); entry.increment(error)) {
         std::error_code unreadable;
-        const bool is_folder = entry->is_directory(unreadable);
-        const bool is_passed_over =
-            ignored.contains(entry->path()) || is_among(entry->path().filename().native(), ".git .assay");
-        if (is_folder && (is_passed_over || !visited.insert(resolved(entry->path())).second))
+        const std::string name = entry->path().filename();
+        const bool is_passed_over = ignored.contains(entry->path()) || is_among(name, ".git .assay") ||
+                                    is_among(lower_case(entry->path().extension().native()), ".md .markdown");
+        if (!entry->is_directory(unreadable)) {
+            if (!is_passed_over && (is_known_by_name(name) || entry->is_regular_file(unreadable)))
+                candidates.push_back(entry->path());
+        } else if (is_passed_over || !visited.insert(resolved(entry->path())).second ||
+                   holds_stored_outputs(entry->path())) {
             entry.disable_recursion_pending();
-        if (!is_folder && !is_passed_over &&
-            (is_test_file(entry->path()) || is_named_as_universe(entry->path())))
-            files.push_back(resolved(entry->path()));
+        }
     }
     if (error) return fail("cannot search it for tests: " + error.message(), {path});
-    return files;
+    in_parallel(candidates.size(), available_cores(), [&](std::size_t index) {
+        fs::path& file = candidates[index];
+        file = is_known_by_name(file) || has_test_inside(file) ? resolved(file) : "";
+    });
+    std::erase(candidates, "");
+    return candidates;
 }
 
 }  // namespace assay

@@ -10,7 +10,9 @@ namespace assay {
 bool is_test_file(const fs::path& path);
 bool is_named_as_universe(const fs::path& path);
 
-/// The file itself, or the files of tests in a folder and below it, except what git ignores there.
-Result<std::vector<fs::path>> find_test_files(const fs::path& path);
+/// The file itself, or the files of tests in a folder and below it, except Markdown and what git ignores
+/// there.
+Result<std::vector<fs::path>> find_test_files(const fs::path& path,
+                                              const std::function<bool(const fs::path&)>& has_test_inside);
 
 }  // namespace assay

@@ -1,8 +1,10 @@
 #include "run/watch.h"
 
 #include <fmt/core.h>
+#include <unistd.h>
 
 #include "run/sanitizer_report.h"
+#include "support/interrupt.h"
 
 namespace assay {
 namespace {
@@ -50,6 +52,40 @@ Observation observe_exit(const Status& status, std::string_view errors) {
     }
     if (status.signal != 0) return {.ending = Ending::Crashed, .detail = status.describe()};
     return {.exit_code = status.code};
+}
+
+Observation observe_process(const Command& command, std::string_view input, Seconds timeout) {
+    const auto run = [&]() -> Result<Observation> {
+        const Descriptor given = input.empty() ? Descriptor() : TRY(Descriptor::in_memory(input));
+        const Descriptor output = TRY(Descriptor::in_memory());
+        const Descriptor errors = TRY(Descriptor::in_memory());
+        if (given) lseek(given.number(), 0, SEEK_SET);
+        Watch watch(timeout, interrupted);
+        watch.limit(output.number());
+        watch.limit(errors.number());
+        Process process = TRY(
+            Process::start(command, {output.number(), errors.number()}, given ? given.number() : no_input()));
+        std::optional<Observation> excess =
+            watch.wait([&](auto patience) { return process.ends_within(patience); });
+        const Status status = excess ? Status{} : process.wait();
+        if (!excess) excess = watch.check_outputs();
+        const std::size_t kept = excess ? std::size_t{1} << 20 : largest_output;
+        std::string log = read_from(errors.number(), 0, kept);
+        Observation observation = excess ? *excess : observe_exit(status, log);
+        observation.log = std::move(log);
+        observation.printed = read_from(output.number(), 0, kept);
+        return observation;
+    };
+    Result<Observation> observation = run();
+    return observation ? std::move(*observation)
+                       : Observation{.ending = Ending::Invalid, .detail = observation.error().message};
+}
+
+Judgement judge_unfinished(const Observation& observation) {
+    Judgement judgement{verdict_of(observation.ending),
+                        {(observation.ending == Ending::Crashed ? "crashed: " : "") + observation.detail}};
+    append(judgement.reasons, excerpt_of_errors(observation.log));
+    return judgement;
 }
 
 }  // namespace assay

@@ -3,8 +3,8 @@
 #include <functional>
 #include <vector>
 
-#include "model/observation.h"
-#include "run/process.h"
+#include "model/outcome.h"
+#include "run/supervisor.h"
 
 // The executor for tests that are whole processes: their limits, and what their end means.
 namespace assay {
@@ -36,5 +36,11 @@ private:
 
 /// A signal or a sanitizer's report in `errors` is a crash. Any exit status is a completion.
 Observation observe_exit(const Status& status, std::string_view errors);
+
+/// Runs one process, with `input` on its standard input.
+Observation observe_process(const Command& command, std::string_view input, Seconds timeout);
+
+/// Of a process that crashed, broke a limit or could not be started.
+Judgement judge_unfinished(const Observation& observation);
 
 }  // namespace assay

@@ -3,6 +3,8 @@
 #include <fmt/core.h>
 #include <re2/re2.h>
 
+#include <array>
+
 #include "model/diff.h"
 
 namespace assay {
@@ -28,10 +30,18 @@ std::string_view file_name(std::string_view path) {
     return path.substr(path.rfind('/') + 1);
 }
 
+constexpr std::array<std::string_view, 5> leads = {"\n", "sage: ", "or: ", "Try '", "Try `"};
+
+/// Whether a word of this size starts the text, and the line goes on.
+bool starts_with_word(std::string_view text, std::size_t size) {
+    return size < text.size() && (text[size] == ':' || text[size] == ' ');
+}
+
 /// Whether the texts differ only where each program gives its own name, as in a line on usage.
 bool are_same_but_for_names(std::string_view expected, std::string_view actual, std::string_view old_name,
                             std::string_view new_name) {
     if (old_name.empty() || new_name.empty() || old_name == new_name) return false;
+    const std::string_view whole = expected;
     const auto skip = [&](std::string_view old_text, std::string_view new_text) {
         if (!expected.starts_with(old_text) || !actual.starts_with(new_text)) return false;
         expected.remove_prefix(old_text.size());
@@ -39,12 +49,15 @@ bool are_same_but_for_names(std::string_view expected, std::string_view actual, 
         return true;
     };
     while (!expected.empty()) {
-        // Alone, a short name such as `v1` could be part of a real change.
-        const bool labels_a_line =
-            expected.substr(std::min(expected.size(), file_name(old_name).size())).find_first_of(": ") == 0;
-        if (!skip(old_name, new_name) && !(labels_a_line && skip(file_name(old_name), file_name(new_name))) &&
-            !skip(expected.substr(0, 1), expected.substr(0, 1)))
-            return false;
+        // Elsewhere, a bare word such as `v1` could be part of a real change.
+        const std::string_view before = whole.substr(0, whole.size() - expected.size());
+        const bool can_be_name = before.empty() || std::ranges::any_of(leads, [&](std::string_view lead) {
+                                     return before.ends_with(lead);
+                                 });
+        const bool is_skipped = ((can_be_name || old_name.contains('/')) && skip(old_name, new_name)) ||
+                                (can_be_name && starts_with_word(expected, file_name(old_name).size()) &&
+                                 skip(file_name(old_name), file_name(new_name)));
+        if (!is_skipped && !skip(expected.substr(0, 1), expected.substr(0, 1))) return false;
     }
     return actual.empty();
 }

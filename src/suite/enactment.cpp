@@ -56,7 +56,7 @@ Enactment::Enactment(const Production& production, const Stage& stage, ForkServe
 
 std::string Enactment::relocated(std::string text) const {
     const std::string& real = production_.suite.root;
-    if (!is_private() || !text.contains(real)) return text;
+    if (stage_.prefix.empty() || !text.contains(real)) return text;
     for (const char* name : {"/inputs", "/outputs", "/scripts"})
         text = replace_all(replace_all(text, root_ + name, real + name), real + name, root_ + name);
     return text;
@@ -102,7 +102,7 @@ Enactment::Step Enactment::run_hooks(const std::vector<Hook>& hooks) {
         const std::string arguments = relocated(hook.arguments);
         const std::optional<SimpleCommand> simple = parse_simple_command(arguments);
         Strings words = {"/bin/sh", "-c", state_.prelude() + shell_word(path) + " " + arguments};
-        if (simple && simple->redirections.empty() && state_.mask.empty()) {
+        if (simple && simple->redirections.empty() && !state_.needs_shell()) {
             words = {path};
             append(words, expand(simple->words, folder()));
         }
@@ -122,7 +122,7 @@ Enactment::Step Enactment::run_command() {
 }
 
 std::optional<Command> Enactment::direct_command(const SimpleCommand& simple) const {
-    if (test_.has_pasted_scripts() || !state_.mask.empty() || test_.input.contains('$')) return std::nullopt;
+    if (test_.has_pasted_scripts() || state_.needs_shell() || test_.input.contains('$')) return std::nullopt;
     const SuiteProgram& program = production_.program;
     Command command = command_for(test_.driver.empty() ? program.words : Strings{});
     append(command.arguments, expand(simple.words, command.folder));
@@ -247,6 +247,7 @@ Enactment::Step Enactment::run_in_shell() {
     const std::string report = read_from(report_.number());
     state_.absorb(users_text, std::string_view(report).substr(report.find('\n') + 1), command.environment,
                   index_);
+    state_.note_definitions(before + after);
     if (state_.folder == root_ + "/scripts") state_.folder.clear();
     if (test_.is_in_background) background_.emplace(std::move(lingering_.back()));
     return {};
@@ -286,8 +287,8 @@ Observation Enactment::observe() {
     }
     if (!is_private()) return observation;
     for (std::string* text : {&observation.printed, &observation.log, &observation.detail})
-        *text = replace_all(*text, stage_.prefix, "");
-    for (OutputFile& file : observation.files) file.content = replace_all(file.content, stage_.prefix, "");
+        *text = replace_all(*text, stage_.mirror, "");
+    for (OutputFile& file : observation.files) file.content = replace_all(file.content, stage_.mirror, "");
     return observation;
 }
 
@@ -308,7 +309,8 @@ Enactment::Step Enactment::collect(Observation& observation) const {
         const std::string path = in_outputs(test_.output_name(index_));
         const Descriptor output(open(path.c_str(), O_RDONLY | O_CLOEXEC | O_NONBLOCK));
         if (!output)
-            return broken("cannot read its output, " + shown_path(path) + ": " + last_system_error());
+            return broken("cannot read its output, " + shown_path(path) + ": " + last_system_error() +
+                          (test_.parameters.contains(" #") ? "; the # starts a comment for the shell" : ""));
         observation.printed = read_from(output.number());
         for (const Move& move : test_.moves) {
             const Result<> read =

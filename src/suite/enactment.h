@@ -55,7 +55,7 @@ private:
     std::string in_outputs(const std::string& name) const {
         return root_ + "/outputs/" + name_as_word(name).text;
     }
-    bool is_private() const { return !stage_.prefix.empty(); }
+    bool is_private() const { return !stage_.mirror.empty(); }
 
     const Production& production_;
     const Stage& stage_;

@@ -38,6 +38,17 @@ void collect_functions(std::string_view script, std::map<std::string, std::strin
         functions[name] = text;
 }
 
+void collect_habits(std::string_view script, Strings& habits) {
+    static const RE2 habit(
+        R"((?m)(?:^|; *)((?:ulimit -\w+ \w|alias \w+=|unalias |set [-+])(?:[^;\n'"$`]|'[^'\n]*')*))",
+        RE2::Latin1);
+    re2::StringPiece rest(script.data(), script.size());
+    for (std::string command; RE2::FindAndConsume(&rest, habit, &command);) {
+        std::erase(habits, command);
+        habits.push_back(command);
+    }
+}
+
 std::map<std::string, std::string> own_environment_with(const Strings& changes) {
     std::map<std::string, std::string> entries;
     for (char** entry = environ; *entry != nullptr; ++entry) entries.emplace(name_in(*entry), *entry);
@@ -91,6 +102,7 @@ std::string ShellState::prelude() const {
     std::string text = mask.empty() ? "" : "umask " + mask + "\n";
     for (const auto& [name, value] : variables) text += name + "=" + shell_word(value) + "\n";
     for (const auto& [name, definition] : functions) text += definition + "\n";
+    for (const std::string& habit : habits) text += habit + "\n";
     return text;
 }
 
@@ -128,7 +140,11 @@ void ShellState::absorb(std::string_view script, std::string_view written, const
         if (!is_shells_own && (!before.contains(name) || before.at(name) != entry))
             exports[name] = {test, entry};
     }
-    collect_functions(script, functions);
+}
+
+void ShellState::note_definitions(std::string_view pasted) {
+    collect_functions(pasted, functions);
+    collect_habits(pasted, habits);
 }
 
 void ShellState::move(std::string_view from, std::string_view to) {

@@ -33,18 +33,22 @@ struct ShellState {
     std::map<std::string, Environments::Entry> exports;
     std::map<std::string, std::string> variables;
     std::map<std::string, std::string> functions;
+    Strings habits;  ///< The commands so far that set limits, options and aliases.
 
-    /// The commands that give a new shell the mask, the variables and the functions.
+    bool needs_shell() const { return !mask.empty() || !habits.empty(); }
+    /// The commands that give a new shell all of this but the folder and the exports.
     std::string prelude() const;
     /// The commands that write the state on descriptor 4 once `script` has run.
     std::string epilogue(std::string_view script) const;
     /// Takes over what the epilogue wrote. `environment` holds the changes that the shell was started with.
     void absorb(std::string_view script, std::string_view written, const Strings& environment,
                 std::size_t test);
+    /// Takes over what no shell can be asked for, from the text of a pasted script.
+    void note_definitions(std::string_view pasted);
     /// Replaces the prefix of a private copy wherever it stands.
     void move(std::string_view from, std::string_view to);
 
-    void serialize(auto& archive) { archive(folder, mask, exports, variables, functions); }
+    void serialize(auto& archive) { archive(folder, mask, exports, variables, functions, habits); }
     bool operator==(const ShellState&) const = default;
 };
 

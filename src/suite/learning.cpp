@@ -1,5 +1,6 @@
 #include "suite/learning.h"
 
+#include "run/watch.h"
 #include "support/archive.h"
 #include "support/interrupt.h"
 
@@ -40,7 +41,8 @@ Result<> Lesson::prepare(const RunOptions& options, const Failure& failed) {
                                      const Outputs outputs = group_.outputs_of(std::move(observation));
                                      if (group_.judge(test, outputs).verdict != Verdict::Passed)
                                          propose(test, outputs);
-                                 });
+                                 },
+                                 {});
     // A whole run can find that a new program ties the tests together, and then all have to run again.
     const bool is_whole = group_.size() == group_.suite().universe.size();
     const auto is_settled = [&](std::size_t test) { return proposals_[test].size == 0; };
@@ -48,19 +50,22 @@ Result<> Lesson::prepare(const RunOptions& options, const Failure& failed) {
     if (is_independent_ || !is_whole) std::erase_if(tests, is_settled);
     if (!is_whole) is_independent_ = is_independent_ || group_.expectations().is_independent();
 
-    group_.run(group_.program(), indexes_of(tests), options, [&](std::size_t turn, Observation observation) {
-        const std::size_t test = tests[turn];
-        if (is_settled(test)) return;
-        Strings reasons =
-            observation.completed()
-                ? group_.comparer().differences(proposal(test), group_.outputs_of(std::move(observation)))
-                : judge_unfinished(observation).reasons;
-        if (reasons.empty()) return;
-        proposals_[test] = {};
-        reasons.insert(reasons.begin(),
+    group_.run(group_.program(), indexes_of(tests), options,
+               [&](std::size_t turn, Observation observation) {
+                   const std::size_t test = tests[turn];
+                   if (is_settled(test)) return;
+                   Strings reasons = observation.completed()
+                                         ? group_.comparer().differences(
+                                               proposal(test), group_.outputs_of(std::move(observation)))
+                                         : judge_unfinished(observation).reasons;
+                   if (reasons.empty()) return;
+                   proposals_[test] = {};
+                   reasons.insert(
+                       reasons.begin(),
                        "a second run gave another result, so none is stored; --scrub removes what varies");
-        failed(test, {Verdict::Flaky, std::move(reasons)});
-    });
+                   failed(test, {Verdict::Flaky, std::move(reasons)});
+               },
+               {});
     return spooled_;
 }
 
@@ -69,12 +74,14 @@ Result<> Lesson::prepare_reference(const RunOptions& options) {
     std::vector<std::size_t> tests(group_.size());
     std::iota(tests.begin(), tests.end(), 0);
     Result<> ran;
-    is_independent_ = group_.run(
-        group_.program(), indexes_of(tests), options, [&](std::size_t test, Observation observation) {
-            if (observation.ending == Ending::Invalid && ran)
-                ran = fail(observation.detail, group_.suite().universe.place(group_.index_of(test)));
-            propose(test, group_.outputs_of(std::move(observation)));
-        });
+    is_independent_ = group_.run(group_.program(), indexes_of(tests), options,
+                                 [&](std::size_t test, Observation observation) {
+                                     if (observation.ending == Ending::Invalid && ran)
+                                         ran = fail(observation.detail,
+                                                    group_.suite().universe.place(group_.index_of(test)));
+                                     propose(test, group_.outputs_of(std::move(observation)));
+                                 },
+                                 {});
     return ran ? spooled_ : ran;
 }
 
@@ -83,7 +90,8 @@ void Lesson::decide(const std::function<bool(std::size_t test, const Judgement&,
         if (proposals_[test].size == 0) continue;
         const Outputs outputs = proposal(test);
         const bool is_new = !group_.expectations().line_for(group_.index_of(test));
-        const Outputs nothing{.status = "0", .errors = ""};
+        Outputs nothing{.status = "0", .errors = ""};
+        for (const OutputFile& file : outputs.files) nothing.files.push_back({file.name});
         const Judgement judgement =
             is_new ? Judgement{Verdict::Error, group_.comparer().differences(nothing, outputs)}
                    : group_.judge(test, outputs);

@@ -43,13 +43,7 @@ Result<bool> move_output(const Strings& names, const fs::path& folder, const fs:
         if (!from.has_filename()) from = from.parent_path();
         std::error_code error;
         if (!fs::exists(fs::symlink_status(from, error))) continue;
-        const fs::path target = fs::is_directory(to, error) ? to / from.filename() : to;
-        fs::rename(from, target, error);
-        if (error == std::errc::cross_device_link) {
-            fs::copy(from, target, fs::copy_options::recursive | fs::copy_options::overwrite_existing, error);
-            if (!error) remove_tree(from);
-        }
-        if (error) return fail("cannot move " + name + " to " + target.native() + ": " + error.message());
+        TRY(move_tree(from, fs::is_directory(to, error) ? to / from.filename() : to));
         has_moved = true;
     }
     return has_moved;

@@ -42,11 +42,13 @@ public:
         return performance;
     }
 
-    void finish(const Observer& observe) override {
+    std::map<std::size_t, Observation> finish() override {
+        std::map<std::size_t, Observation> observations;
         for (const auto& [test, enactment] : background_) {
             enactment->end_background(!cast_.is_endless(cast_.tests[test]));
-            if (!interrupted()) observe(test, observation_of(*enactment));
+            if (!interrupted()) observations.emplace(test, observation_of(*enactment));
         }
+        return observations;
     }
 
 private:

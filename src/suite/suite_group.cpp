@@ -2,7 +2,7 @@
 
 #include <fmt/core.h>
 
-#include "run/supervisor.h"
+#include "run/watch.h"
 #include "suite/performance.h"
 #include "suite/script.h"
 #include "support/archive.h"
@@ -73,10 +73,10 @@ Result<> SuiteGroup::build() {
 }
 
 bool SuiteGroup::run(const SuiteProgram& program, const std::vector<std::size_t>& indexes,
-                     const RunOptions& options, const Observer& observe, BranchRegister* branches) const {
+                     const RunOptions& options, const Observer& observe, const Extras& extras) const {
     if (indexes.empty()) return false;
-    Cast cast{.tests = indexes, .jobs = options.jobs, .branches = branches};
-    if (!expectations_.is_independent()) {
+    Cast cast{.tests = indexes, .jobs = options.jobs, .branches = extras.branches};
+    if (extras.runs_earlier_tests.value_or(!expectations_.is_independent())) {
         cast.tests.resize(indexes.back() + 1);
         std::iota(cast.tests.begin(), cast.tests.end(), 0);
     }
@@ -105,15 +105,8 @@ void SuiteGroup::execute(const std::vector<std::size_t>& tests, unsigned repeat,
             pack(Observation{.ending = observation.ending, .goals = std::move(observation.goals)}));
         observe(turn, std::move(observation));
     };
-    traces ? run(program_, indexes, options, keep_trace, &*branches_)
-           : run(program_, indexes, options, observe);
-}
-
-Judgement judge_unfinished(const Observation& observation) {
-    Judgement judgement{verdict_of(observation.ending),
-                        {(observation.ending == Ending::Crashed ? "crashed: " : "") + observation.detail}};
-    append(judgement.reasons, excerpt_of_errors(observation.log));
-    return judgement;
+    traces ? run(program_, indexes, options, keep_trace, {&*branches_})
+           : run(program_, indexes, options, observe, {});
 }
 
 Judgement SuiteGroup::judge(std::size_t test, const Observation& observation) const {

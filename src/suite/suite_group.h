@@ -28,10 +28,15 @@ public:
     Result<Tracing> trace(std::vector<std::size_t> tests, const RunOptions& options) override;
     Result<Status> debug(std::size_t test) override;
 
+    struct Extras {
+        BranchRegister* branches = nullptr;
+        std::optional<bool> runs_earlier_tests;  ///< If it is not given, the expectations say whether to.
+    };
+
     /// Runs the tests at these places in the universe, and those before them that they may depend on.
     /// Gives whether the whole universe ran, and no test looked at what another had left.
     bool run(const SuiteProgram& program, const std::vector<std::size_t>& indexes, const RunOptions& options,
-             const Observer& observe, BranchRegister* branches = nullptr) const;
+             const Observer& observe, const Extras& extras) const;
     Judgement judge(std::size_t test, const Outputs& actual) const;
     Outputs outputs_of(Observation observation) const {
         return Outputs::of(std::move(observation), program_.words.front());
@@ -55,8 +60,5 @@ private:
     Spool traces_;
     std::vector<Result<Extent>> trace_of_test_;
 };
-
-/// Of a test that crashed, ran out of time or could not be run.
-Judgement judge_unfinished(const Observation& observation);
 
 }  // namespace assay

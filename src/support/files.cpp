@@ -75,6 +75,20 @@ Result<> write_output(const fs::path& path, std::string_view content) {
     return fail("cannot write it: " + last_system_error(), {path});
 }
 
+Result<> move_tree(const fs::path& from, const fs::path& to) {
+    std::error_code error;
+    fs::rename(from, to, error);
+    if (error == std::errc::cross_device_link) {
+        fs::copy(from, to,
+                 fs::copy_options::recursive | fs::copy_options::overwrite_existing |
+                     fs::copy_options::copy_symlinks,
+                 error);
+        if (!error) remove_tree(from);
+    }
+    if (error) return fail("cannot move " + from.native() + " to " + to.native() + ": " + error.message());
+    return {};
+}
+
 void remove_tree(const fs::path& path) {
     std::error_code error;
     fs::remove_all(path, error);

@@ -41,6 +41,9 @@ Result<> check_replaceable(const fs::path& path, std::string_view own_mark);
 /// Like `replace_file`, but also writes to a pipe or a device such as /dev/stdout.
 Result<> write_output(const fs::path& path, std::string_view content);
 
+/// Renames a file or a folder, or copies it if it has to leave its file system.
+Result<> move_tree(const fs::path& from, const fs::path& to);
+
 /// Deletes a file or a whole folder, also one with read-only folders in it.
 void remove_tree(const fs::path& path);
 

@@ -47,6 +47,8 @@ Result<Strings> instrument_sources(const CompilerLine& line, const fs::path& fol
 
 Result<Status> compile_with_probes(Strings words, const std::function<void(const Diagnostic&)>& warn) {
     const CompilerLine line(std::move(words));
+    if (line.has("-") && !line.has("-E -M -MM -fsyntax-only"))
+        warn({"a source on standard input cannot be read twice"});
     if (line.sources().empty() && !line.links()) return run_openly(line.words());
     if (line.has("-m32 -mx32 -m16")) return fail("assay cc builds for x86-64 only");
     const ScratchFolder scratch;

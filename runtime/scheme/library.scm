@@ -1,0 +1,110 @@
+; The procedures of the strict dialect that are best said in Scheme. docs/oracles.md lists them.
+
+(define call/cc call-with-current-continuation)
+(define list-tail drop)
+(define list-head take)
+(define memv memq)
+(define assv assq)
+(define exact->inexact inexact)
+(define inexact->exact exact)
+
+(define (zero? x) (= x 0))
+(define (positive? x) (> x 0))
+(define (negative? x) (< x 0))
+(define (even? n) (= (modulo n 2) 0))
+(define (odd? n) (= (modulo n 2) 1))
+(define (square x) (* x x))
+(define (gcd a b) (if (= b 0) (abs a) (gcd b (remainder a b))))
+(define (lcm a b) (if (= a 0) 0 (abs (* (quotient a (gcd a b)) b))))
+(define (sum items) (apply + items))
+(define (mean items) (/ (sum items) (length items)))
+(define (char=? a b) (= (char->integer a) (char->integer b)))
+(define (char<? a b) (< (char->integer a) (char->integer b)))
+(define (string . characters) (list->string characters))
+(define (member? item items) (pair? (member item items)))
+
+(define (iota count . more)
+  (let ((start (if (pair? more) (car more) 0))
+        (step (if (and (pair? more) (pair? (cdr more))) (cadr more) 1)))
+    (do ((index (- count 1) (- index 1))
+         (items '() (cons (+ start (* index step)) items)))
+        ((< index 0) items))))
+
+(define (make-list count item) (vector->list (make-vector count item)))
+
+(define (fold combine result items)
+  (if (null? items) result (fold combine (combine (car items) result) (cdr items))))
+(define (fold-left combine result items) (fold (lambda (item so-far) (combine so-far item)) result items))
+(define (fold-right combine result items) (fold combine result (reverse items)))
+(define (reduce combine if-empty items) (if (null? items) if-empty (fold combine (car items) (cdr items))))
+
+(define (map-one change items done)
+  (if (null? items) (reverse done) (map-one change (cdr items) (cons (change (car items)) done))))
+
+; Lists of different lengths are an error, or a short answer would pass a check of each pair.
+(define (zip . lists)
+  (let next ((rests lists) (done '()))
+    (cond ((not (memq '() rests)) (next (map-one cdr rests '()) (cons (map-one car rests '()) done)))
+          ((find-tail pair? rests) (error "these lists differ in length:" (map-one length lists '())))
+          (else (reverse done)))))
+
+(define (spread procedure more) (if (null? more) procedure (lambda (row) (apply procedure row))))
+(define (rows items more) (if (null? more) items (apply zip items more)))
+
+(define (find-tail holds? items)
+  (cond ((null? items) #f)
+        ((holds? (car items)) items)
+        (else (find-tail holds? (cdr items)))))
+
+(define (map change items . more) (map-one (spread change more) (rows items more) '()))
+(define (for-each act items . more)
+  (let ((act (spread act more)))
+    (do ((rest (rows items more) (cdr rest))) ((null? rest)) (act (car rest)))))
+(define (any holds? items . more) (pair? (find-tail (spread holds? more) (rows items more))))
+(define (every holds? items . more)
+  (let ((holds? (spread holds? more)))
+    (let next ((rest (rows items more)))
+      (or (null? rest) (and (holds? (car rest)) (next (cdr rest)))))))
+
+(define (append-map change items . more) (apply append (apply map change items more)))
+(define (filter holds? items) (reverse (fold (lambda (item kept) (if (holds? item) (cons item kept) kept)) '() items)))
+(define (remove holds? items) (filter (lambda (item) (not (holds? item))) items))
+(define (count holds? items) (length (filter holds? items)))
+(define (find holds? items) (cond ((find-tail holds? items) => car) (else #f)))
+(define (list-index holds? items)
+  (cond ((find-tail holds? items) => (lambda (rest) (- (length items) (length rest)))) (else #f)))
+
+(define (merge left right less? done)
+  (cond ((null? left) (append (reverse done) right))
+        ((null? right) (append (reverse done) left))
+        ((less? (car right) (car left)) (merge left (cdr right) less? (cons (car right) done)))
+        (else (merge (cdr left) right less? (cons (car left) done)))))
+
+(define (sort items less?)
+  (if (or (null? items) (null? (cdr items)))
+      items
+      (let ((half (quotient (length items) 2)))
+        (merge (sort (take items half) less?) (sort (drop items half) less?) less? '()))))
+
+(define (sorted? items less?)
+  (or (null? items) (null? (cdr items))
+      (and (not (less? (cadr items) (car items))) (sorted? (cdr items) less?))))
+
+(define (tally items)
+  (let ((counts (make-table)))
+    (for-each (lambda (item) (table-set! counts item (+ 1 (table-ref counts item 0)))) items)
+    counts))
+
+(define (delete-duplicates items)
+  (let ((seen (make-table)))
+    (filter (lambda (item) (and (not (table-has? seen item)) (begin (table-set! seen item #t) #t))) items)))
+
+(define (distinct? items) (= (table-count (tally items)) (length items)))
+(define (permutation? left right) (equal? (tally left) (tally right)))
+(define (subset? part whole)
+  (let ((counts (tally whole))) (every (lambda (item) (table-has? counts item)) part)))
+
+(define (vector-map change items) (list->vector (map change (vector->list items))))
+(define (vector-for-each act items) (for-each act (vector->list items)))
+(define (vector-fill! items item)
+  (do ((index 0 (+ index 1))) ((= index (vector-length items))) (vector-set! items index item)))
