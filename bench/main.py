@@ -3,11 +3,12 @@
 import sys
 
 from discovery import hard, real
+from oracles import search, tablix
 from running import edits, isolation, memory, scaling
 from suites import large, matrix, suites, traces
 
 PARTS = {"hard": hard, "real": real, "edits": edits, "scaling": scaling, "isolation": isolation, "memory": memory,
-         "suites": suites, "matrix": matrix, "traces": traces, "large": large}
+         "suites": suites, "matrix": matrix, "traces": traces, "large": large, "tablix": tablix, "search": search}
 
 if __name__ == "__main__":
     if not set(sys.argv[1:]) <= set(PARTS):

@@ -90,8 +90,11 @@ void Ledger::commit(const Footprint& footprint) {
     for (const auto& [path, kept] : footprint.changes) {
         const std::string old = source_unlocked(path);
         if (kept.empty() && !exists(old)) continue;
+        const bool counts_as_link = fs::is_directory(fs::symlink_status(old, error)) !=
+                                    fs::is_directory(fs::symlink_status(kept, error));
         if (old != path) fs::remove(old, error);
         record(path, kept);
+        if (counts_as_link) changed_in_[parent_of(path) + "//"] = log_.size();
     }
     for (const std::string& path : footprint.claims) {
         claims_.erase(path);

@@ -21,8 +21,9 @@ struct Change {
 
 /// All that ties one attempt at a test to other tests.
 struct Footprint {
-    std::size_t version = 0;      ///< Of the ledger, when the attempt began.
-    std::set<std::string> reads;  ///< A folder's list of names is its path and a slash.
+    std::size_t version = 0;  ///< Of the ledger, when the attempt began.
+    /// A folder's list of names is its path and a slash, and its count of links is its path and two.
+    std::set<std::string> reads;
     std::set<std::string> overwritten;
     std::vector<Change> changes;
     std::set<std::string> claims;  ///< The real files that it made, which were not there before.

@@ -184,7 +184,7 @@ void Tracker::track_private(const Access& access, const Target& target, bool cha
         const bool needs_names = access.use == Use::List || access.use == Use::Remove;
         if (!is_whole && (needs_names || is_within(target.path, places_.root)))
             mirror_->bring_names(target.path, !needs_names);
-        if (needs_names) footprint.reads.insert(target.path + "/");
+        footprint.reads.insert(target.path + (needs_names ? "/" : "//"));
     }
     if (changes && target.type == S_IFDIR && (access.use == Use::MoveAway || access.is_arrival)) {
         if (!is_whole)
