@@ -35,6 +35,11 @@ TEST_F(Oracle, Forms) {
          {"(list (when #t 1 2) (unless #f 3) (and) (or) (and 1 2) (or #f 4))", "(2 3 #t #f 2 4)"},
          {"(call/cc (lambda (out) (for-each (lambda (x) (when (> x 1) (out x))) '(1 2 3)) 0))", "2"},
          {"((lambda (a . b) (list a b)) 1 2 3)", "(1 (2 3))"},
+         {"(let ((again #f) (n 0)) (define (f x) (+ (call/cc (lambda (k) (set! again k) 0)) x)) (let ((r (f "
+          "5))) (set! n (+ n 1)) (square 9) (if (< n 3) (again n) r)))",
+          "7"},
+         {"(map (lambda (f) (f)) (do ((i 0 (+ i 1)) (l '() (cons (lambda () i) l))) ((= i 3) l)))",
+          "(2 1 0)"},
          {"(apply + 1 2 '(3 4))", "10"},
          {"(begin (counter) (counter))", "2"},
          {"(eq? 'a 'A)", "#f"},

@@ -90,11 +90,6 @@
   (or (null? items) (null? (cdr items))
       (and (not (less? (cadr items) (car items))) (sorted? (cdr items) less?))))
 
-(define (tally items)
-  (let ((counts (make-table)))
-    (for-each (lambda (item) (table-set! counts item (+ 1 (table-ref counts item 0)))) items)
-    counts))
-
 (define (delete-duplicates items)
   (let ((seen (make-table)))
     (filter (lambda (item) (and (not (table-has? seen item)) (begin (table-set! seen item #t) #t))) items)))

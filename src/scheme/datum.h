@@ -186,6 +186,7 @@ struct Table : Object {
 struct Frame : Object {
     Frame* outer = nullptr;  ///< Null at the top, whose variables are in their symbols.
     std::vector<std::pair<Symbol*, Datum>> variables;
+    bool is_captured = false;  ///< It can outlive its call.
 
     void list_parts(Objects& parts) const override {
         parts.push_back(outer);

@@ -44,7 +44,7 @@ Datum from_json(Heap& heap, simdjson::dom::element element) {
         auto* table = heap.make<Table>();
         const simdjson::dom::object object = element.get_object().value_unsafe();
         for (const auto [key, item] : object)
-            put(heap, *table, heap.string(std::string(key)), from_json(heap, item));
+            entry_for(heap, *table, heap.string(std::string(key))) = from_json(heap, item);
         return Datum::of(table);
     }
     default: return Datum::of(heap.symbol("null"));

@@ -86,6 +86,13 @@ Datum table_ref(In in) {
     return in.size() > 2 ? in[2] : in.refuse(1, "a key of the table");
 }
 
+Datum tally(In in) {
+    auto* counts = in.heap().make<Table>();
+    for (const Datum item : in.list(0)) ++entry_for(in.heap(), *counts, item).integer;
+    for (auto& [text, entry] : counts->entries) entry.second.kind = Kind::Integer;
+    return Datum::of(counts);
+}
+
 template <bool wants_keys>
 Datum table_column(In in) {
     std::vector<Datum> items;
@@ -145,9 +152,10 @@ void define_lists(Machine& machine) {
          {"make-table", 0, 0, [](In in) { return Datum::of(in.heap().make<Table>()); }},
          {"table-set!", 3, 3,
           [](In in) {
-              put(in.heap(), in.table(0), in[1], in[2]);
+              entry_for(in.heap(), in.table(0), in[1]) = in[2];
               return nothing;
           }},
+         {"tally", 1, 1, tally},
          {"table-ref", 2, 3, table_ref},
          {"table-has?", 2, 2,
           [](In in) { return Datum::of(find(in.heap(), in.table(0), in[1]) != nullptr); }},

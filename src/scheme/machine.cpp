@@ -75,15 +75,16 @@ Datum Machine::evaluate(Pair* cell) {
 }
 
 void Machine::run() {
-    while (cell_ != nullptr || !tasks_.empty()) {
+    for (std::uint16_t turns = 0; cell_ != nullptr || !tasks_.empty();) {
         heap_.spend(1);
         if (heap_.is_due()) collect();
+        if (++turns == 0 && interrupted()) stop("it was interrupted");
         cell_ != nullptr ? step() : resume();
     }
 }
 
 void Machine::collect() {
-    if (interrupted()) stop("it was interrupted");
+    spare_frames_.clear();
     Objects roots = kept_;
     roots.insert(roots.end(), {cell_, frame_});
     value_.list_in(roots);
@@ -102,6 +103,24 @@ void Machine::push(Task::Step step, Pair* cell, Pair* call, std::size_t base) {
     if (tasks_.size() >= deepest || values_.size() >= 16 * deepest)
         stop("it recurses deeper than the limit of " + std::to_string(deepest), Stop::Cause::Limit);
     tasks_.push_back({step, static_cast<std::uint32_t>(base), cell, call, frame_});
+}
+
+/// Most frames die with their calls. Using them again spares the collector most of its work.
+void Machine::leave_frame_for(Frame* next) {
+    const bool is_awaited = !tasks_.empty() && tasks_.back().frame == frame_;
+    if (!is_awaited && !frame_->is_captured && frame_->outer != nullptr) spare_frames_.push_back(frame_);
+    frame_ = next;
+}
+
+Frame* Machine::new_frame() {
+    if (spare_frames_.empty()) {
+        heap_.reserve(4 * sizeof(frame_->variables[0]));
+        return heap_.make<Frame>();
+    }
+    Frame* frame = spare_frames_.back();
+    spare_frames_.pop_back();
+    frame->variables.clear();
+    return frame;
 }
 
 Datum& Machine::variable(Symbol* name) {
@@ -132,6 +151,7 @@ Datum Machine::closure(Pair* code) {
     auto* closure = heap_.make<Closure>();
     closure->code = code;
     closure->frame = frame_;
+    frame_->is_captured = true;
     return Datum::of(closure);
 }
 
@@ -178,8 +198,8 @@ void Machine::step_sequence(Task::Step step, Pair* cell) {
 
 void Machine::resume() {
     const Task task = tasks_.back();
+    leave_frame_for(task.frame);
     tasks_.pop_back();
-    frame_ = task.frame;
     switch (task.step) {
     case Task::Step::Branch: {
         Pair* arm =

@@ -69,6 +69,9 @@ private:
     void push(Task::Step step, Pair* cell, Pair* call = nullptr, std::size_t base = 0);
     void blame(const Pair* cell) { where_ = cell->span.end != 0 ? cell->span : where_; }
 
+    void leave_frame_for(Frame* next);
+    Frame* new_frame();
+
     void step();
     void step_syntax(Syntax syntax, Pair& form);
     void step_definition(Pair& form, bool is_macro);
@@ -98,6 +101,7 @@ private:
     Frame* frame_ = nullptr;
     std::vector<Task> tasks_;
     std::vector<Datum> values_;
+    std::vector<Frame*> spare_frames_;
     Span where_;
 
     std::function<void(const Check&)> hear_;

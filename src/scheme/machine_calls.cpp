@@ -77,10 +77,9 @@ void Machine::apply(Pair* call, std::size_t base) {
 
 void Machine::enter(const Closure& closure, std::size_t base) {
     const std::span<const Datum> given = std::span(values_).subspan(base + 1);
-    auto* frame = heap_.make<Frame>();
+    Frame* frame = new_frame();
     frame->outer = closure.frame;
-    heap_.reserve((given.size() + 1) * sizeof(frame->variables[0]));
-    frame->variables.reserve(given.size());
+    frame->variables.reserve(4);
     Datum names = closure.code->car;
     std::size_t count = 0;
     for (; names.is(Kind::Pair); names = names.as<Pair>()->cdr, ++count) {
@@ -95,7 +94,7 @@ void Machine::enter(const Closure& closure, std::size_t base) {
                      takes_rest ? any_number : count, given.size());
     if (takes_rest) frame->variables.emplace_back(names.as<Symbol>(), heap_.list(given.subspan(count)));
     values_.resize(base);
-    frame_ = frame;
+    leave_frame_for(frame);
     step_sequence(Task::Step::Sequence, closure.code->next());
 }
 
@@ -114,6 +113,7 @@ void Machine::call_primitive(const Primitive& primitive, Pair* call, std::size_t
     case Control::CallWithContinuation: {
         auto* continuation = heap_.make<Continuation>();
         continuation->tasks = tasks_;
+        for (const Task& task : tasks_) task.frame->is_captured = true;
         continuation->values.assign(values_.begin(), values_.begin() + static_cast<std::ptrdiff_t>(base));
         heap_.reserve(continuation->extra_bytes());
         values_[base] = std::exchange(values_[base + 1], Datum::of(continuation));

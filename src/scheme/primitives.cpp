@@ -121,12 +121,13 @@ bool are_equal(Heap& heap, Datum left, Datum right) {
     return are_equal(heap, left, right, 0);
 }
 
-void put(Heap& heap, Table& table, Datum key, Datum value) {
-    std::string text = key_text(heap, key);
-    const std::size_t size = text.size();
-    if (!table.entries.insert_or_assign(std::move(text), std::pair(key, value)).second) return;
-    table.key_bytes += size;
-    heap.reserve(Table::bytes_per_entry + size);
+Datum& entry_for(Heap& heap, Table& table, Datum key) {
+    const auto [entry, is_new] = table.entries.try_emplace(key_text(heap, key), key, Datum{});
+    if (is_new) {
+        table.key_bytes += entry->first.size();
+        heap.reserve(Table::bytes_per_entry + entry->first.size());
+    }
+    return entry->second.second;
 }
 
 const Datum* find(Heap& heap, const Table& table, Datum key) {

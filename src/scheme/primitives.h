@@ -72,7 +72,8 @@ void define_documents(Machine& machine);
 
 bool are_identical(Datum left, Datum right);
 bool are_equal(Heap& heap, Datum left, Datum right);
-void put(Heap& heap, Table& table, Datum key, Datum value);
+/// The place of a key's value, which starts as nil.
+Datum& entry_for(Heap& heap, Table& table, Datum key);
 /// Null if there is no such key.
 const Datum* find(Heap& heap, const Table& table, Datum key);
 
