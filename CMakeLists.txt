@@ -35,6 +35,14 @@ target_compile_definitions(assay PRIVATE ASSAY_VERSION="${PROJECT_VERSION}")
 target_link_options(assay PRIVATE
     "LINKER:--export-dynamic-symbol=assay_*" "LINKER:--export-dynamic-symbol=__wrap_*" "LINKER:-z,now")
 
+# Nearly all of clang-tidy's time goes on the same headers, so scripts/lint gives it each folder as one unit.
+foreach(source IN LISTS engine_sources cli_sources)
+    cmake_path(GET source PARENT_PATH folder)
+    cmake_path(GET folder FILENAME name)
+    set_source_files_properties(${source} PROPERTIES UNITY_GROUP ${name})
+endforeach()
+set_target_properties(assay_engine assay PROPERTIES UNITY_BUILD_MODE GROUP)
+
 if(ASSAY_TESTS)
     enable_testing()
     add_subdirectory(tests)

@@ -114,8 +114,9 @@ def traces() -> None:
         run([ASSAY, "cc", "gcc", SMALL_C, "-o", "source/prog"], root)
         run(["gcc", "--coverage", SMALL_C, "-o", "counted"], root)
         run([ASSAY, "learn", "universe", "--exe", "source/prog"], root)
+        counts = "counted-triangle.gcda"
         (root / "gcov.sh").write_text("".join(
-            f"./counted {line} >outputs/t\ngcov -b -t counted-triangle.gcda >outputs/{index}\nrm counted-triangle.gcda\n"
+            f"./counted {line} >outputs/t\ngcov -b -t {counts} >outputs/{index}\nrm {counts}\n"
             for index, line in enumerate(lines)) + "grep -c taken outputs/0 && echo done\n")
         tracing = f"rm -f taken; {ASSAY} run universe --exe source/prog --coverage taken"
         walls = median_walls({"gcov": (["dash", "gcov.sh"], root, "done"),

@@ -7,7 +7,6 @@ find_package(nlohmann_json REQUIRED)
 find_package(simdjson REQUIRED)
 find_package(tomlplusplus REQUIRED)
 pkg_check_modules(system_libraries REQUIRED IMPORTED_TARGET libxxhash libseccomp)
-find_path(DTL_INCLUDE dtl/dtl.hpp REQUIRED)
 # Every worker and every run would pay for loading one more shared library.
 find_library(RE2_LIBRARY NAMES libre2.a re2 REQUIRED)
 find_library(PUGIXML_LIBRARY NAMES libpugixml.a pugixml REQUIRED)

@@ -103,7 +103,8 @@ TEST_F(Tablix, AgreesWithTheOriginalOnRandomTimetables) {
         const std::vector<Answer> answers = answers_in(shell(command).output);
         ASSERT_EQ(answers.size(), cases.size()) << test;
         for (std::size_t index = 0; index < cases.size(); ++index, ++total) {
-            EXPECT_EQ(answers[index].verdict, cases[index].at("verdict")) << test << " " << index;
+            EXPECT_EQ(answers[index].verdict, cases[index].at("verdict").get<std::string>())
+                << test << " " << index;
             EXPECT_EQ(json(answers[index].failed_checks), cases[index].value("failed_checks", json::array()))
                 << test << " " << index;
         }

@@ -36,7 +36,7 @@ public:
           block_{.begin = begin} {}
 
     /// Nothing if the marker is only mentioned.
-    std::optional<Block> read() {
+    std::optional<OracleBlock> read() {
         const std::string_view first = line_at(text_, block_.begin);
         const std::string_view after = trimmed(first.substr(marker_ - block_.begin + first_marker.size()));
         const bool is_in_prose = prefix_.find_first_of("\"`") != std::string::npos ||
@@ -79,7 +79,7 @@ private:
                (opens_comment ? "; open the comment on an earlier line" : "; is END ASSAY BLOCK missing?");
     }
 
-    std::optional<Block> flawed(std::size_t offset, std::string message) {
+    std::optional<OracleBlock> flawed(std::size_t offset, std::string message) {
         block_.flaw = error_at(file_, text_, offset, std::move(message));
         return std::move(block_);
     }
@@ -88,7 +88,7 @@ private:
     std::string_view text_;
     std::size_t marker_;
     std::string_view prefix_;
-    Block block_;
+    OracleBlock block_;
     bool has_code_ = false;
 };
 
@@ -107,16 +107,16 @@ bool mentions_marker(std::string_view text) {
 
 }  // namespace
 
-std::vector<Block> find_blocks(const std::string& file, std::string_view text) {
-    std::vector<Block> blocks;
+std::vector<OracleBlock> find_blocks(const std::string& file, std::string_view text) {
+    std::vector<OracleBlock> blocks;
     std::size_t number = 1;
     for (std::size_t at = 0; at < text.size(); ++number) {
         const std::string_view line = line_at(text, at);
         const std::size_t marker =
             blocks.empty() || at > blocks.back().end ? find_marker(line, first_marker) : std::string::npos;
-        if (std::optional<Block> block = marker != std::string::npos
-                                             ? BlockReader(file, text, at, at + marker).read()
-                                             : std::nullopt) {
+        if (std::optional<OracleBlock> block = marker != std::string::npos
+                                                   ? BlockReader(file, text, at, at + marker).read()
+                                                   : std::nullopt) {
             block->line = number;
             blocks.push_back(std::move(*block));
         }

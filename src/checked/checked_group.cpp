@@ -17,16 +17,16 @@ Judgement broken_oracle(Strings causes) {
 
 Result<std::unique_ptr<CheckedGroup>> CheckedGroup::open(const fs::path& file, OracleOptions options) {
     std::string text = TRY(read_text_file(file));
-    std::vector<Block> blocks = find_blocks(file, text);
+    std::vector<OracleBlock> blocks = find_blocks(file, text);
     return std::make_unique<CheckedGroup>(file, std::move(text), std::move(blocks), std::move(options));
 }
 
-CheckedGroup::CheckedGroup(const fs::path& file, std::string text, std::vector<Block> blocks,
+CheckedGroup::CheckedGroup(const fs::path& file, std::string text, std::vector<OracleBlock> blocks,
                            OracleOptions options)
     : OracleGroup(blocks.size(), file, std::move(options)),
       text_(std::move(text)),
       blocks_(std::move(blocks)) {
-    for (const Block& block : blocks_)
+    for (const OracleBlock& block : blocks_)
         plans_.push_back(block.flaw ? std::unexpected(lines_of(*block.flaw)) : read_plan(source_of(block)));
 }
 
@@ -105,7 +105,7 @@ Result<Command> CheckedGroup::command_for(const Strings& words, const Plan& plan
 std::string CheckedGroup::text_without_blocks() const {
     std::string text;
     std::size_t at = 0;
-    for (const Block& block : blocks_) {
+    for (const OracleBlock& block : blocks_) {
         text += std::string_view(text_).substr(at, block.begin - at);
         at = std::min(block.end + 1, text_.size());
     }

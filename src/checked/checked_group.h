@@ -10,7 +10,8 @@ namespace assay {
 class CheckedGroup : public OracleGroup {
 public:
     static Result<std::unique_ptr<CheckedGroup>> open(const fs::path& file, OracleOptions options);
-    CheckedGroup(const fs::path& file, std::string text, std::vector<Block> blocks, OracleOptions options);
+    CheckedGroup(const fs::path& file, std::string text, std::vector<OracleBlock> blocks,
+                 OracleOptions options);
 
     bool tests_source(const fs::path& source) const override { return source == file(); }
     unsigned repeats(std::size_t test, std::optional<unsigned> asked) const override;
@@ -28,12 +29,14 @@ private:
     std::optional<fs::path> find(const std::string& program) const;
     Result<Command> command_for(const Strings& words, const Plan& plan, const Evidence& evidence) const;
     std::string filled(std::string_view word, const Evidence& evidence) const;
-    OracleSource source_of(const Block& block) const { return {file(), text_, block.code, block.begin}; }
+    OracleSource source_of(const OracleBlock& block) const {
+        return {file(), text_, block.code, block.begin};
+    }
     std::string text_without_blocks() const;
     const Plan& plan_of(std::size_t test) const { return *plans_[index_of(test)]; }
 
     std::string text_;
-    std::vector<Block> blocks_;
+    std::vector<OracleBlock> blocks_;
     std::vector<std::expected<Plan, Strings>> plans_;
 };
 

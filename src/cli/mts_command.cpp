@@ -11,7 +11,7 @@
 namespace assay {
 namespace {
 
-constexpr std::string_view usage =
+constexpr std::string_view mts_usage =
     R"(Writes a shell script that runs the tests of a universe. Run it from ROOT/scripts.
 
   assay mts ROOT PROGRAM UNIVERSE TYPE SCRIPT SUFFIX OLD-OUTPUTS [OPTION...]
@@ -62,7 +62,7 @@ const Option* find_option(std::string_view word) {
     return found != known_options.end() ? found : nullptr;
 }
 
-struct Request {
+struct MtsRequest {
     std::map<std::string_view, std::string> options;  ///< By their brief names.
     Strings positional;
     Strings comparison;
@@ -73,8 +73,8 @@ struct Request {
     }
 };
 
-Result<Request> parse_request(const Strings& words) {
-    Request request;
+Result<MtsRequest> parse_mts_request(const Strings& words) {
+    MtsRequest request;
     for (std::size_t at = 0; at < words.size(); ++at) {
         const Option* option = find_option(words[at]);
         if (option == nullptr && words[at].starts_with('-') &&
@@ -106,7 +106,7 @@ std::string trace_name(const std::string& program, std::string suffix) {
 }
 
 /// Restates the manual's form as options.
-Result<> translate_positional(Request& request) {
+Result<> translate_positional(MtsRequest& request) {
     Strings& words = request.positional;
     if (words.size() < 5 || words.size() > 7)
         return fail(
@@ -135,7 +135,7 @@ Result<> translate_positional(Request& request) {
     return {};
 }
 
-Result<> check(const Request& request) {
+Result<> check(const MtsRequest& request) {
     for (const std::string_view needed : {"-sf", "-sn", "-en"}) {
         if (request.get(needed).empty())
             return fail(
@@ -159,7 +159,7 @@ std::string folder_text(std::string folder) {
     return folder.empty() || folder.contains('$') || folder.starts_with('~') ? folder : shell_word(folder);
 }
 
-ScriptOptions options_for(const Request& request) {
+ScriptOptions options_for(const MtsRequest& request) {
     const bool is_java = request.has("-j");
     const std::string name = request.get("-ep") + request.get("-en") + request.get("-es");
     const bool is_file =
@@ -193,7 +193,7 @@ fs::path root_on_disk(const std::string& root) {
     return echoed ? echoed->output : root;
 }
 
-Result<> make_script(Request request) {
+Result<> make_script(MtsRequest request) {
     if (!request.positional.empty()) TRY(translate_positional(request));
     if (request.has("-pc")) {
         for (const auto& [option, value] : request.options)
@@ -226,10 +226,10 @@ Result<> make_script(Request request) {
 }  // namespace
 
 ExitStatus mts_command(const Strings& words) {
-    const Result<Request> request = parse_request(words);
+    const Result<MtsRequest> request = parse_mts_request(words);
     if (!request) return give_up(request.error());
     if (words.empty() || request->has("-h")) {
-        print_line(usage);
+        print_line(mts_usage);
         return words.empty() ? ExitStatus::BadInput : ExitStatus::Success;
     }
     const Result<> made = make_script(*request);

@@ -15,7 +15,7 @@
 namespace assay {
 namespace {
 
-constexpr std::string_view usage =
+constexpr std::string_view tablix_usage =
     R"(Runs Tablix on test files, and judges its results by the TTF BLOCK in each.
 
   assay tablix2_test --file OPTIONS FILE
@@ -27,7 +27,7 @@ constexpr std::string_view usage =
 OPTIONS is one word, such as "-n 2", and goes to the solver. It can be left out. pvmd has to be running.
 Before all these: -j N solvers at once (default: all cores), --timeout S for each run (default: none).)";
 
-struct Request {
+struct TablixRequest {
     RunOptions running{.jobs = available_cores(), .timeout = std::chrono::years(1)};
     Strings options;
     std::set<fs::path> files;
@@ -43,7 +43,7 @@ Result<unsigned> count_in(std::string_view word, std::string_view what) {
         fmt::format("{} has to be a whole number from 1 to {}, not {}", what, most, visible_string(word)));
 }
 
-Result<std::set<fs::path>> files_at(const std::string& path, bool is_folder) {
+Result<std::set<fs::path>> tablix_files_at(const std::string& path, bool is_folder) {
     std::error_code error;
     if (!(is_folder ? fs::is_directory(path, error) : fs::is_regular_file(path, error)))
         return fail(is_folder ? "there is no such folder" : "there is no such file", {path});
@@ -59,8 +59,8 @@ Result<std::set<fs::path>> files_at(const std::string& path, bool is_folder) {
     return files;
 }
 
-Result<Request> parse_request(std::span<const std::string> words) {
-    Request request;
+Result<TablixRequest> parse_tablix_request(std::span<const std::string> words) {
+    TablixRequest request;
     for (; words.size() > 2 && is_among(words[0], "-j --timeout"); words = words.subspan(2)) {
         const unsigned count = TRY(count_in(words[1], words[0]));
         words[0] == "-j" ? void(request.running.jobs = count)
@@ -69,7 +69,7 @@ Result<Request> parse_request(std::span<const std::string> words) {
     const std::string mode = words.front();
     words = words.subspan(1);
     if (mode == "--judge" && words.size() >= 2) {
-        request.files = TRY(files_at(words[0], false));
+        request.files = TRY(tablix_files_at(words[0], false));
         request.results.assign(words.begin() + 1, words.end());
         return request;
     }
@@ -82,7 +82,7 @@ Result<Request> parse_request(std::span<const std::string> words) {
     if (std::ranges::any_of(request.options,
                             [](const std::string& option) { return option.starts_with("-o"); }))
         return fail("OPTIONS may not have -o, since Assay names the results");
-    request.files = TRY(files_at(words.back(), mode.ends_with("dir")));
+    request.files = TRY(tablix_files_at(words.back(), mode.ends_with("dir")));
     if (request.files.empty()) print_error({"there is no .xml file in it", {words.back()}});
     return request;
 }
@@ -101,7 +101,7 @@ void report(const std::string& name, const Judgement& judgement, bool has_old_sy
     for (const std::string& line : lines) print_line(line);
 }
 
-Tally judge_saved(const Request& request) {
+Tally judge_saved(const TablixRequest& request) {
     const TablixGroup group(*request.files.begin(), {});
     std::vector<Judgement> judgements(request.results.size());
     in_parallel(judgements.size(), request.running.jobs, [&](std::size_t index) {
@@ -113,7 +113,7 @@ Tally judge_saved(const Request& request) {
     return tally;
 }
 
-Tally solve_and_judge(const Request& request) {
+Tally solve_and_judge(const TablixRequest& request) {
     trim_cache();
     catch_interrupts();
     std::vector<std::unique_ptr<TablixGroup>> owned;
@@ -134,10 +134,10 @@ Tally solve_and_judge(const Request& request) {
 
 ExitStatus tablix_command(const Strings& words) {
     if (words.empty() || is_among(words.front(), "-h --help")) {
-        print_line(usage);
+        print_line(tablix_usage);
         return words.empty() ? ExitStatus::BadInput : ExitStatus::Success;
     }
-    const Result<Request> request = parse_request(words);
+    const Result<TablixRequest> request = parse_tablix_request(words);
     if (!request) return give_up(request.error());
     print_line("");
     const Tally tally = request->results.empty() ? solve_and_judge(*request) : judge_saved(*request);

@@ -9,7 +9,7 @@
 namespace assay {
 
 /// What a system call is about to do with a path.
-enum class Use : std::uint8_t {
+enum class PathUse : std::uint8_t {
     Look,
     List,
     Make,    ///< It fails if the path exists.
@@ -23,17 +23,17 @@ enum class Use : std::uint8_t {
 };
 
 struct Access {
-    Use use = Use::Look;
+    PathUse use = PathUse::Look;
     std::string path;  ///< Absolute, but with its links and `..` as they were given.
     bool follows_link = true;
     bool is_given_whole = false;  ///< The caller itself gave it from the top.
     bool is_arrival = false;      ///< What is moved here can be a whole tree.
 };
 
-enum class Scope : std::uint8_t { Writes, Everything };
+enum class GateScope : std::uint8_t { Writes, Everything };
 
 /// The filter that makes such calls wait, in the kernel's form. Empty if it cannot be made.
-const std::string& filter_for(Scope scope);
+const std::string& filter_for(GateScope scope);
 
 /// Reads the arguments of a waiting call. One that concerns no file gives nothing.
 std::vector<Access> accesses_of(const seccomp_notif& call);

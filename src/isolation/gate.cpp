@@ -43,7 +43,7 @@ void keep_only(int one, int other) {
 
 }  // namespace
 
-Gate::Gate(Scope scope, Keeper keeper)
+Gate::Gate(GateScope scope, Keeper keeper)
     : keeper_(std::move(keeper)), own_thread_(gettid()), closing_(eventfd(0, EFD_CLOEXEC)) {
     const std::string& filter = filter_for(scope);
     if (filter.empty()) return;

@@ -18,7 +18,7 @@ public:
     /// Runs on a thread of its own. A call that it does not allow fails, and a child that made it is killed.
     using Keeper = std::function<bool(const std::vector<Access>&)>;
 
-    Gate(Scope scope, Keeper keeper);
+    Gate(GateScope scope, Keeper keeper);
     Gate(const Gate&) = delete;
     Gate& operator=(const Gate&) = delete;
     Gate(Gate&&) = delete;

@@ -18,7 +18,7 @@ public:
         tracker_.emplace(manner, places_, ledger,
                          mirror_ && manner == Manner::Speculating ? &*mirror_ : nullptr);
         if (manner != Manner::Unwatched) {
-            gate_.emplace(manner == Manner::Speculating ? Scope::Everything : Scope::Writes,
+            gate_.emplace(manner == Manner::Speculating ? GateScope::Everything : GateScope::Writes,
                           [this](const std::vector<Access>& accesses) { return tracker_->allows(accesses); });
         }
         const auto should_stop = [this] {

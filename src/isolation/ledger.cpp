@@ -110,7 +110,7 @@ void Ledger::record(const std::string& path, const std::string& source) {
 
 void Ledger::discard(const Footprint& footprint) {
     const std::lock_guard lock(guard_);
-    for (const Change& change : footprint.changes) remove_tree(change.kept);
+    for (const FileChange& change : footprint.changes) remove_tree(change.kept);
     for (const std::string& path : std::views::reverse(footprint.claims)) {
         claims_.erase(path);
         remove_tree(path);

@@ -13,7 +13,7 @@
 namespace assay {
 
 /// What an attempt left at a path.
-struct Change {
+struct FileChange {
     std::string path;
     std::string
         kept;  ///< Where it is now; empty if nothing was left. Of a folder only the folder itself is kept.
@@ -25,7 +25,7 @@ struct Footprint {
     /// A folder's list of names is its path and a slash, and its count of links is its path and two.
     std::set<std::string> reads;
     std::set<std::string> overwritten;
-    std::vector<Change> changes;
+    std::vector<FileChange> changes;
     std::set<std::string> claims;  ///< The real files that it made, which were not there before.
 };
 

@@ -231,11 +231,11 @@ void Mirror::bring_everything() {
     }
 }
 
-std::vector<Change> Mirror::take(const std::set<std::string>& written) {
-    std::vector<Change> changes;
+std::vector<FileChange> Mirror::take(const std::set<std::string>& written) {
+    std::vector<FileChange> changes;
     for (const std::string& path : std::views::reverse(written)) {
         const std::string place = prefix_ + path;
-        Change& change = changes.emplace_back(Change{path});
+        FileChange& change = changes.emplace_back(FileChange{path});
         std::error_code error;
         // Below a link, the path now names another file.
         const bool is_itself = fs::canonical(parent_of(place), error) == parent_of(place);

@@ -29,7 +29,7 @@ public:
     void bring_everything();
 
     /// Moves what is at these paths to the ledger's store, and so leaves the copy as it was before.
-    std::vector<Change> take(const std::set<std::string>& written);
+    std::vector<FileChange> take(const std::set<std::string>& written);
     /// The paths below a folder, as the copy has them now.
     Strings paths_below(const std::string& path) const;
 

@@ -5,14 +5,14 @@
 namespace assay {
 namespace {
 
-bool would_change(Use use, bool exists) {
+bool would_change(PathUse use, bool exists) {
     switch (use) {
-    case Use::Make: return !exists;
-    case Use::Change:
-    case Use::Remove:
-    case Use::MoveAway: return exists;
-    case Use::Write:
-    case Use::Overwrite: return true;
+    case PathUse::Make: return !exists;
+    case PathUse::Change:
+    case PathUse::Remove:
+    case PathUse::MoveAway: return exists;
+    case PathUse::Write:
+    case PathUse::Overwrite: return true;
     default: return false;
     }
 }
@@ -68,9 +68,9 @@ void Tracker::refuse(std::string cause) {
 }
 
 void Tracker::judge(const Access& access) {
-    if (access.use == Use::Share) return need(Manner::InOrder);
-    if (access.use == Use::Unknown) return need(Manner::Unwatched);
-    const bool only_reads = access.use == Use::Look || access.use == Use::List;
+    if (access.use == PathUse::Share) return need(Manner::InOrder);
+    if (access.use == PathUse::Unknown) return need(Manner::Unwatched);
+    const bool only_reads = access.use == PathUse::Look || access.use == PathUse::List;
     const bool is_of_the_system = is_installed(access.path) && !is_within(access.path, places_.root) &&
                                   !is_within(access.path, places_.scratch);
     if (only_reads && (mirror_ == nullptr || is_of_the_system)) return;
@@ -174,19 +174,19 @@ void Tracker::track_private(const Access& access, const Target& target, bool cha
     Footprint& footprint = findings_.footprint;
     if (footprint.claims.contains(target.path)) return need_cover(target.path);
     if (target.has_other_names) return need(Manner::InOrder);
-    if (access.use == Use::Overwrite && (target.type == 0 || target.type == S_IFREG)) {
+    if (access.use == PathUse::Overwrite && (target.type == 0 || target.type == S_IFREG)) {
         footprint.overwritten.insert(target.path);
     } else {
         note_read(target);
     }
     const bool is_whole = has_arrived(target.path);
     if (target.type == S_IFDIR) {
-        const bool needs_names = access.use == Use::List || access.use == Use::Remove;
+        const bool needs_names = access.use == PathUse::List || access.use == PathUse::Remove;
         if (!is_whole && (needs_names || is_within(target.path, places_.root)))
             mirror_->bring_names(target.path, !needs_names);
         footprint.reads.insert(target.path + (needs_names ? "/" : "//"));
     }
-    if (changes && target.type == S_IFDIR && (access.use == Use::MoveAway || access.is_arrival)) {
+    if (changes && target.type == S_IFDIR && (access.use == PathUse::MoveAway || access.is_arrival)) {
         if (!is_whole)
             mirror_->bring_tree(target.path, [this](const std::string& path) { return has_arrived(path); });
         footprint.reads.insert(target.path + "/");
@@ -207,7 +207,7 @@ void Tracker::track_real(const Access& access, const Target& target, bool change
         return need_cover(target.path);
     }
     note_read(target);
-    if (access.use == Use::List) {
+    if (access.use == PathUse::List) {
         footprint.reads.insert(target.path + "/");
         if (ledger_.is_claimed_by_other(target.path, true, footprint.claims)) need(Manner::InOrder);
     }

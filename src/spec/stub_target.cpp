@@ -8,13 +8,13 @@
 namespace assay {
 namespace {
 
-using Tokens = std::span<const std::string_view>;
+using TokenSpan = std::span<const std::string_view>;
 
-std::string text_of(Tokens tokens) {
+std::string text_of(TokenSpan tokens) {
     return tokens.empty() ? "" : std::string(tokens.front().begin(), tokens.back().end());
 }
 
-StubTarget::Parameter parameter_of(Tokens tokens) {
+StubTarget::Parameter parameter_of(TokenSpan tokens) {
     constexpr std::string_view qualifiers = "const volatile struct union enum class : restrict __restrict";
     constexpr std::string_view types =
         "char short int long signed unsigned float double bool void const volatile";
