@@ -38,7 +38,9 @@ TEST_F(Checked, AnyCommentStyleAndAnyWayOfSaving) {
     expect(0,
            "sed -i 's/ *$/\\r/; s/BEGIN ASSAY BLOCK/Begin Assay Block/' tests/3.sql && truncate -s -1 "
            "tests/5.lisp");
-    EXPECT_EQ(verdicts(), "passed passed passed passed passed passed failed");
+    write("tests/7.pdb", block(code, "REMARK 999 ") + block(code, ".\\\" ") + block(code, "\" "));
+    write("tests/universe", block(code));
+    EXPECT_EQ(verdicts(), "passed passed passed passed passed passed failed passed passed passed passed");
     EXPECT_THAT(expect(0,
                        "assay list | head -n 6 | while read -r id; do assay run \"$id\" || exit 1; done; "
                        "assay run tests/1.c"),
@@ -73,6 +75,10 @@ TEST_F(Checked, AMalformedBlockIsAnErrorWithItsPlace) {
         {block("(run \"true\")\n(test (= 1 1)"), "in.txt:3:3: this ( is never closed"},
         {block("(run \"true\"))"), "in.txt:2:15: this ) closes nothing"},
         {block("(run \"true)"), "in.txt:2:8: this string is never closed"},
+        {block("Checks the sort.\n(run \"true\")"), "in.txt:2:3: each thing in a block is a form"},
+        {"# --- " + begin + " ---\n# (run \"true\")\n# --- END ASSAY BLOCK ---\n",
+         "has to stand alone on its line"},
+        {"# " + begin + "\r# (run \"true\")\r# END ASSAY BLOCK\r", "bare CR"},
         {block("(test #t)"), "has no (run"},
         {block("(run \"a < b\")"), "no shell runs this command"},
         {block("(run \"true\")\n(repeat 0)"), "in.txt:3:3: repeat takes a whole number"},
@@ -86,6 +92,8 @@ TEST_F(Checked, AMalformedBlockIsAnErrorWithItsPlace) {
         EXPECT_EQ(verdicts(), "error") << text;
         EXPECT_THAT(message(), HasSubstr(part));
     }
+    write("plain", block(passing));
+    EXPECT_THAT(expect(1, "iconv -t UTF-16 plain >tests/in.txt; assay run"), HasSubstr("it is UTF-16"));
 }
 
 TEST_F(Checked, EachWayOfGoingWrongHasItsVerdict) {
@@ -105,6 +113,11 @@ TEST_F(Checked, EachWayOfGoingWrongHasItsVerdict) {
         {"(run \"true\")(test (pair? (lines (stdout))) (car (lines (stdout))))", "failed"},
         {"(run \"true\")(test (string? (output \"gone\")))", "failed"},
         {"(run \"gone\")(test #t)", "error"},
+        {"(run \"true\")(test (every (lambda (x) (when (> x 5) #t)) '(1)))", "error"},
+        {"(run \"true\")(test (not (not (cond (#f #t)))))", "error"},
+        {"(run \"sh -c 'echo a >/dev/stderr; echo b >/dev/stderr'\")(test (equal? (stderr) \"b\\n\"))",
+         "failed"},
+        {"(expect-failure)(run \"sh -c gone\")(test #f)", "failed"},
         {"(requires \"sh\" \"gone\")(run \"gone\")(repeat 3)(test #t)", "skipped"},
         {"(expect-failure \"a known fault\")(run \"true\")(test #f)", "passed"},
         {"(expect-failure)(run \"true\")(test #t)", "failed"},
@@ -123,7 +136,7 @@ TEST_F(Checked, AFailureShowsItsCheckAndCanBeJudgedOrRunAgain) {
           "first\n" + block("(run \"./prog {seed} {dir}\")\n(repeat 8)\n(define n (car (numbers "
                             "(stdout))))\n(test (equal? (numbers (output \"made\")) (list (seed) (seed)))\n  "
                             "    (and (>= n 0)\n           (< (+ n 1) 4)))"));
-    EXPECT_EQ(expect(1, "assay run --seed 100 -j 3 --json report.json"),
+    EXPECT_EQ(expect(0, "assay run --seed 100 -j 3 --json report.json | sed 's/txt-......-/txt-/'"),
               R"(FLAKY in.txt                                            tests/in.txt:2
       ./prog {seed} {dir}
       tests/in.txt:7: (and (>= n 0) (< (+ n 1) 4)) is false
@@ -136,14 +149,24 @@ TEST_F(Checked, AFailureShowsItsCheckAndCanBeJudgedOrRunAgain) {
 0 passed, 1 failed, 0 skipped
 )");
     EXPECT_EQ(json::parse(read("report.json")).at("tests").at(0).at("passes"), 6);
-    EXPECT_EQ(read(".assay/kept/in.txt-103/files/made"), "103 103\n");
-    EXPECT_THAT(expect(1, "rm tests/log; assay run tests/in.txt --judge .assay/kept/in.txt-103"),
+    EXPECT_EQ(expect(0, "cat .assay/kept/in.txt-*-103/files/made"), "103 103\n");
+    EXPECT_THAT(expect(1, "rm tests/log; assay run tests/in.txt --judge .assay/kept/*-103"),
                 HasSubstr("(+ n 1) is 4"));
     EXPECT_FALSE(exists("tests/log"));
     EXPECT_THAT(expect(1, "assay run tests/in.txt --seed 103 --repeat 1"), HasSubstr("FAIL  in.txt"));
     EXPECT_EQ(read("tests/log"), "ran\n");
     replace("tests/in.txt", "4)))", "5)))");
-    expect(0, "assay run tests/in.txt --judge .assay/kept/in.txt-103");
+    expect(0, "assay run tests/in.txt --judge .assay/kept/*-103");
+}
+
+TEST_F(Checked, EachTestKeepsItsOwnRunAsTheProgramLeftIt) {
+    for (const std::string name : {"a", "b"})
+        write("tests/" + name + "/in.txt",
+              block("(run \"sh -c 'echo " + name + " >o'\")(checker \"sh -c 'rm o; exit 1'\")"));
+    EXPECT_EQ(expect(0, "assay run --seed 7 >/dev/null; sort .assay/kept/*/files/o"), "a\nb\n");
+    verdict_of("(run \"sh -c 'test {seed} = 1 || kill -SEGV $$'\")(repeat 3)(test #f)",
+               "tests/in.txt --seed 1");
+    EXPECT_THAT(message(), HasSubstr("2 later repeats had another verdict: crashed"));
 }
 
 TEST_F(Checked, OperandsAreThoseOfTheCallThatDecided) {
@@ -227,6 +250,11 @@ TEST_F(Checked, AMalformedAnswerIsTheProgramsFaultAndHasItsPlace) {
               "failed");
     EXPECT_THAT(message(), HasSubstr("stdout:2:6: malformed XML: start-end tags mismatch"));
     EXPECT_EQ(verdict_of(R"((run "printf '<a/>junk'")(test (string? (xml-name (xml (stdout))))))"), "failed");
+    for (const std::string xml :
+         {"<a>R & D</a>", "<a>&nope;</a>", "<a b=\\\"<\\\"/>", "<a b=\\\"1\\\" b=\\\"2\\\"/>"})
+        EXPECT_EQ(verdict_of("(run \"echo '" + xml + "'\")(test (string? (xml-name (xml (stdout)))))"),
+                  "failed")
+            << xml;
     EXPECT_EQ(verdict_of(R"((run "printf '[1,\n2,]'")(test (list? (json (stdout)))))"), "failed");
     EXPECT_THAT(message(), HasSubstr("stdout:2:3: "));
     EXPECT_EQ(verdict_of(R"((run "echo {}")(test (number? (json-ref (json (stdout)) "cost"))))"), "failed");

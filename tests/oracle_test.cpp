@@ -62,6 +62,15 @@ TEST_F(Oracle, Numbers) {
          {"(let ((nan (/ 0.0 0.0)) (inf (/ 1 0.0))) (list (near? 1 1.05 0.1) (near? nan nan 1) (near? inf 1 "
           "inf) (< (max 1 nan 2) 5)))",
           "(#t #f #f #f)"},
+         {"(let ((n (numbers \"18446744073709551615 18446744073709551614\"))) (list (distinct? n) (apply - "
+          "n) (apply bitwise-xor n) (number->string (car n) 16)))",
+          "(#t 1 1 \"ffffffffffffffff\")"},
+         {"(list (distinct? '(1 1.0)) (distinct? '(0.0 -0.0)) (permutation? '(2.0 1.0) '(1 2)) (numbers "
+          "\"1.5D+03\") (arithmetic-shift 1 70))",
+          "(#f #f #t (1500) 1180591620717411303424)"},
+         {"(list (sorted? (numbers \"3 nan 1\") <) (sorted? '(1 1 2) <=) (sorted? '(2 1) <=) (every = '(1 2) "
+          "'(1)) (sort '(2 3 1) (lambda (a b) (> a b))))",
+          "(#f #t #f #f (3 2 1))"},
          {"(map string->number '(\"12\" \"1x\" \"\" \"-\"))", "(12 #f #f #f)"}});
 }
 
@@ -84,7 +93,7 @@ TEST_F(Oracle, StringsListsAndTables) {
           "(#f #f #t #f #t (1 2))"},
          {"(list (permutation? '(1 1 2) '(1 2 2)) (table-ref (tally '(a b a)) 'a) (vector-map - #(1 2)))",
           "(#f 2 #(-1 -2))"}});
-    write("in.txt", block("(run \"true\")(test (every = '(1 2) '(1)))"));
+    write("in.txt", block("(run \"true\")(test (any = '(1 2) '(1)))"));
     EXPECT_THAT(expect(1, "assay run in.txt"), HasSubstr("these lists differ in length: (2 1)"));
 }
 
@@ -94,7 +103,8 @@ TEST_F(Oracle, Documents) {
           R"(("x" null ("a" "n") 1.5))"},
          {R"((list (xml-name x) (xml-attribute x "k") (xml-attribute x "z") (xml-text x) (map xml-text (xml-children x "b"))))",
           R"(("a" "<" #f "123" ("1" "3")))"},
-         {R"((list (xml-select x "//@n") (map xml-name (xml-select x "*[2]"))))", R"((("7") ("c")))"}},
+         {R"((list (map xml-text (xml-find (xml "<r><q><b>x</b></q><b/></r>") "b")) (xml-text (xml "<a><b>1</b> <b>2</b></a>"))))",
+          R"((("x" "") "1 2"))"}},
         R"((define j (json "{\"a\": [1.5, {\"b\": \"x\"}], \"n\": null}")) (define x (xml "<!DOCTYPE a SYSTEM 'a.dtd'><a k='&lt;'><b>1</b><c n='7'>2</c><b>3</b></a>")))");
 }
 

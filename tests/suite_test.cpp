@@ -248,6 +248,12 @@ TEST_F(Suite, CrashesHangsAndFloodsNeverPassAndAreNotLearned) {
     EXPECT_EQ(verdicts("--timeout 1"), "crashed timeout failed crashed crashed failed passed passed");
 }
 
+TEST_F(Suite, OpeningStandardErrorAnewLosesNothing) {
+    write_suite("-P['echo $A >/dev/stderr; seq 100000 >/dev/stderr']\n");
+    expect(0, "A=1 assay learn");
+    expect(1, "A=2 assay run");
+}
+
 TEST_F(Suite, ATestThatCannotBeRunIsAnError) {
     write_suite(
         "-P[true] -I[gone]\n-P[true] -S[gone]\n-P[true] -D[./gone]\n-P[true (]\n-P[true | gone]\n-P[true $X "

@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include "checked/oracle.h"
+#include "run/scratch.h"
 #include "run/watch.h"
 
 namespace assay {
@@ -60,7 +61,8 @@ std::optional<Judgement> CheckedGroup::judge_unrunnable(std::size_t test) const 
     const auto& plan = plans_[index_of(test)];
     if (!plan) return broken_oracle(plan.error());
     for (const std::string& program : judges_kept_run() ? Strings{} : plan->required) {
-        if (!find(program))
+        // One that is there, and cannot be run, is an error.
+        if (!find(program) && !path_exists(file().parent_path() / program))
             return Judgement{Verdict::Skipped, {"it requires " + program + ", which is missing"}};
     }
     return std::nullopt;
@@ -125,8 +127,15 @@ Result<OracleGroup::Launch> CheckedGroup::launch(std::size_t test, const Evidenc
 }
 
 Judgement CheckedGroup::ask_checker(const Plan& plan, const Evidence& evidence, Seconds timeout) const {
-    const Result<Command> command = command_for(plan.checker, plan, evidence);
-    const Result<> saved = judges_kept_run() ? Result<>{} : evidence.save();
+    // It works on a copy, so that a run which is kept is as the program left it.
+    const ScratchFolder scratch;
+    const Evidence copy{scratch.path(), evidence.seed, evidence.observation};
+    std::error_code error;
+    fs::copy(evidence.work(), copy.work(), fs::copy_options::recursive | fs::copy_options::copy_symlinks,
+             error);
+    const Result<Command> command = command_for(plan.checker, plan, copy);
+    const Result<> saved =
+        error ? fail("cannot copy the program's files for the checker: " + error.message()) : copy.save();
     if (!command || !saved) return broken_oracle({command ? saved.error().message : command.error().message});
     const Observation said = observe_process(*command, evidence.observation.printed, timeout);
     if (said.completed() && said.exit_code == 0) return {};
@@ -154,7 +163,8 @@ OracleGroup::Ruling CheckedGroup::rule_on_answer(std::size_t test, const Evidenc
         opinion.has_read_status || std::ranges::any_of(plan.checker, [](const std::string& word) {
             return word.contains("{exit-code}");
         });
-    if (status != 0 && !has_read_status)
+    const bool has_failed_unread = status != 0 && !has_read_status;
+    if (has_failed_unread)
         opinion.objections.insert(opinion.objections.begin(),
                                   fmt::format("exit status {}, which the oracle never read", status));
     Judgement judgement;
@@ -165,11 +175,19 @@ OracleGroup::Ruling CheckedGroup::rule_on_answer(std::size_t test, const Evidenc
         if (status != 0) append(judgement.reasons, excerpt_of_errors(evidence.observation.log));
     } else if (!opinion.breakage.empty()) {
         judgement = broken_oracle(std::move(opinion.breakage));
+        if (evidence.observation.printed.empty() && !opinion.has_hit_limit)
+            judgement.reasons.emplace_back("the program printed nothing");
     } else if (!plan.checker.empty()) {
         judgement = ask_checker(plan, evidence, timeout);
     } else if (opinion.checks == 0) {
         judgement = broken_oracle(
             {"the block checks nothing; it needs a (test ...) that is reached, or a (checker \"...\")"});
+    }
+    if (plan.should_fail && !has_failed_unread && judgement.verdict != Verdict::Error) {
+        judgement =
+            judgement.verdict == Verdict::Failed
+                ? Judgement{}
+                : Judgement{Verdict::Failed, {"every check held, but the block has (expect-failure)"}};
     }
     judgement.printed = std::move(opinion.displayed);
     return {std::move(judgement), opinion.has_hit_limit};
@@ -178,10 +196,7 @@ OracleGroup::Ruling CheckedGroup::rule_on_answer(std::size_t test, const Evidenc
 OracleGroup::Ruling CheckedGroup::rule(std::size_t test, const Evidence& evidence, Seconds timeout) const {
     if (!evidence.observation.completed())
         return {judge_unfinished(evidence.observation), evidence.observation.ending == Ending::Invalid};
-    Ruling ruling = rule_on_answer(test, evidence, plan_of(test).timeout.value_or(timeout));
-    if (!plan_of(test).should_fail || ruling.judgement.verdict == Verdict::Error) return ruling;
-    if (ruling.judgement.verdict == Verdict::Failed) return {};
-    return {{Verdict::Failed, {"every check held, but the block has (expect-failure)"}}};
+    return rule_on_answer(test, evidence, plan_of(test).timeout.value_or(timeout));
 }
 
 Strings CheckedGroup::advice(std::size_t test, const Evidence& evidence, const fs::path& kept) const {

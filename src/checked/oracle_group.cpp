@@ -9,6 +9,7 @@
 #include "run/scratch.h"
 #include "run/watch.h"
 #include "support/archive.h"
+#include "support/hash.h"
 #include "support/interrupt.h"
 #include "trace/trace_file.h"
 
@@ -72,8 +73,8 @@ Judgement OracleGroup::run_and_judge(std::size_t test, unsigned repeat, Seconds 
     judgement.seed = evidence.seed;
     if (!counts_as_failed(judgement.verdict) || interrupted()) return judgement;
     if (is_worth_keeping(test, repeat) && evidence.observation.ending != Ending::Invalid) {
-        const Result<fs::path> kept = evidence.keep(
-            file_.filename().native() + (index_of(test) == 0 ? "" : fmt::format("-{}", index_of(test) + 1)));
+        const Result<fs::path> kept = evidence.keep(file_.filename().native() + "-" +
+                                                    digest({shown_path(file_), id(test)}).substr(0, 6));
         if (kept) judgement.advice = advice(test, evidence, *kept);
         if (!kept) judgement.advice = {"its outputs could not be kept: " + kept.error().message};
     }

@@ -45,6 +45,10 @@ ExitStatus run_command(const Arguments& arguments) {
     if (!arguments.oracles.kept_run.empty() &&
         (tests.size() > 1 || tests.groups<OracleGroup>().size() < tests.size()))
         return give_up({"--judge takes one block of a checked file; `assay list` names them"});
+    if (!arguments.oracles.kept_run.empty()) {
+        if (const Result<Evidence> kept = Evidence::load(arguments.oracles.kept_run); !kept)
+            return give_up(kept.error());
+    }
     if (arguments.debugs)
         return conclusion.has_errors() || tests.size() == 0 ? conclusion.status(false, false) : debug(tests);
 

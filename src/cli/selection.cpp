@@ -175,7 +175,8 @@ SelectedTests::SelectedTests(const Arguments& arguments, Conclusion& conclusion)
     // A universe that is only found, and has neither a program nor expectations, is just a file.
     std::erase_if(by_file, [&](const auto& entry) {
         const auto& [file, request] = entry;
-        if (!is_named_as_universe(file) || request.is_named || !request.names.empty()) return false;
+        if (!is_named_as_universe(file) || request.is_named || !request.names.empty() || has_block(file))
+            return false;
         const SuiteSettings suite = suite_settings(file, *settings, arguments);
         return !request.is_whole || (settings->find_suite(file) == nullptr && suite.program.empty() &&
                                      !path_exists(suite.expectations_folder()));

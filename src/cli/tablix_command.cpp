@@ -62,9 +62,10 @@ Result<std::set<fs::path>> tablix_files_at(const std::string& path, bool is_fold
 Result<TablixRequest> parse_tablix_request(std::span<const std::string> words) {
     TablixRequest request;
     for (; words.size() > 2 && is_among(words[0], "-j --timeout"); words = words.subspan(2)) {
-        const unsigned count = TRY(count_in(words[1], words[0]));
-        words[0] == "-j" ? void(request.running.jobs = count)
-                         : void(request.running.timeout = Seconds(count));
+        if (words[0] == "-j") request.running.jobs = TRY(count_in(words[1], words[0]));
+        if (words[0] != "-j") request.running.timeout = Seconds(std::strtod(words[1].c_str(), nullptr));
+        if (!(request.running.timeout > Seconds(0)))
+            return fail("--timeout takes a number of seconds above 0");
     }
     const std::string mode = words.front();
     words = words.subspan(1);
@@ -141,6 +142,8 @@ ExitStatus tablix_command(const Strings& words) {
     if (!request) return give_up(request.error());
     print_line("");
     const Tally tally = request->results.empty() ? solve_and_judge(*request) : judge_saved(*request);
+    if (interrupted())
+        print_line("interrupted; " + counted(request->files.size() - tally.total(), "test") + " not run");
     print_line(
         fmt::format("\npassed  : {}\nskipped : {}\nfailed  : {}", tally.passed, tally.skipped, tally.failed));
     return Conclusion().status(tally.failed != 0, tally.passed != 0);

@@ -13,7 +13,7 @@ std::size_t bytes_of(const Attempt& attempt) {
     const std::optional<Observation>& observation = attempt.performance.observation;
     if (!observation) return 0;
     std::size_t bytes =
-        observation->printed.size() + observation->log.size() + observation->goals.size() * sizeof(Goal);
+        observation->printed.size() + observation->log.size() + (observation->goals.size() * sizeof(Goal));
     for (const OutputFile& file : observation->files) bytes += file.content.size();
     return bytes;
 }

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <array>
 #include <cstddef>
 #include <cstdint>
 #include <string>
@@ -46,6 +47,7 @@ struct Repeats {
     unsigned passes = 0;
     unsigned first_failure = 0;  ///< From 0.
     Verdict first_verdict = Verdict::Passed;
+    std::array<unsigned, static_cast<std::size_t>(Verdict::Error) + 1> by_verdict{};
 };
 
 struct Judgement {

@@ -31,11 +31,17 @@ std::string_view label_of(Verdict verdict) {
 Strings explanation_of(const Judgement& judgement) {
     Strings lines = judgement.reasons;
     if (!counts_as_failed(judgement.verdict)) return lines;
-    const auto [runs, passes, first_failure, first_verdict] = judgement.repeats;
+    const auto& [runs, passes, first_failure, first_verdict, by_verdict] = judgement.repeats;
     Strings run;
-    if (runs > 1) run.push_back(fmt::format("repeat {} of {}", first_failure + 1, runs));
-    if (judgement.seed) run.push_back(fmt::format("seed {}", *judgement.seed));
-    if (!run.empty()) lines.push_back("in " + join(run, ", with "));
+    if (runs > 1) run.push_back(fmt::format("in repeat {} of {}", first_failure + 1, runs));
+    if (judgement.seed) run.push_back(fmt::format("with seed {}", *judgement.seed));
+    if (!run.empty()) lines.push_back(join(run, ", "));
+    for (const Verdict other : {Verdict::Failed, Verdict::Crashed, Verdict::Timeout, Verdict::Error}) {
+        const unsigned count = by_verdict.at(static_cast<std::size_t>(other));
+        if (count != 0 && other != first_verdict)
+            lines.push_back(
+                fmt::format("{} had another verdict: {}", counted(count, "later repeat"), name_of(other)));
+    }
     if (judgement.verdict != Verdict::Flaky || runs == 0) return lines;
     const auto [low, high] = pass_rate_interval(passes, runs);
     lines.push_back(fmt::format(

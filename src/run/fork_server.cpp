@@ -45,7 +45,8 @@ std::optional<ForkServer> ForkServer::start(Command command) {
     far_end = Descriptor();
     if (!process) return std::nullopt;
     ForkServer server(std::move(*process), std::move(line));
-    if (!server.ends_within(std::chrono::seconds(5)) || !server.status()) return std::nullopt;
+    if (!is_readable_within(server.ending(), std::chrono::seconds(5)) || !server.status())
+        return std::nullopt;
     return server;
 }
 

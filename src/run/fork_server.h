@@ -24,9 +24,8 @@ public:
 
     /// `streams` are the test's descriptors 0, 1 and 2.
     bool launch(const Strings& arguments, const std::array<int, 3>& streams);
-    bool ends_within(std::chrono::milliseconds patience) const {
-        return is_readable_within(line_.number(), patience);
-    }
+    /// Readable once the test has ended.
+    int ending() const { return line_.number(); }
     /// Nothing if the server itself has gone.
     std::optional<Status> status();
 

@@ -58,6 +58,8 @@ public:
     Process& operator=(const Process&) = delete;
     ~Process();
 
+    /// Readable once the child has ended.
+    int ending() const { return handle_.number(); }
     /// Leaves alone whatever the child has left running.
     bool ends_within(std::chrono::milliseconds patience) const;
     /// The status if the child ends within `patience`. Whatever it left running is ended with it.

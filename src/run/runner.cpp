@@ -17,6 +17,7 @@ struct Record {
     void add(unsigned repeat, Judgement judgement) {
         Repeats repeats = telling.repeats;
         ++repeats.runs;
+        ++repeats.by_verdict.at(static_cast<std::size_t>(judgement.verdict));
         const bool has_passed = judgement.verdict == Verdict::Passed;
         if (has_passed) ++repeats.passes;
         if (telling.verdict == Verdict::Passed || (!has_passed && repeat < repeats.first_failure)) {

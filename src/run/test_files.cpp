@@ -51,7 +51,8 @@ Result<std::vector<fs::path>> find_test_files(const fs::path& path,
         if (is_known_by_name(path) || has_test_inside(path)) return std::vector{root};
         return fail(
             "this is no kind of test that Assay knows; their names end in .rows.json, .tst or .w, a checked "
-            "file has the line BEGIN ASSAY BLOCK, and a universe needs --exe",
+            "file has the line BEGIN ASSAY BLOCK with code below it, a universe needs --exe, and a TTF BLOCK "
+            "is for assay tablix2_test",
             {path});
     }
     const std::set<fs::path> ignored = ignored_under(root);

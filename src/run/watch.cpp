@@ -1,6 +1,7 @@
 #include "run/watch.h"
 
 #include <fmt/core.h>
+#include <poll.h>
 #include <unistd.h>
 
 #include "run/sanitizer_report.h"
@@ -18,9 +19,15 @@ bool is_from_a_sanitizer(const SanitizerReport& report, std::string_view errors)
 
 }  // namespace
 
-std::optional<Observation> Watch::wait(
-    const std::function<bool(std::chrono::milliseconds)>& ends_within) const {
-    while (!ends_within(std::chrono::milliseconds(20))) {
+std::optional<Observation> Watch::wait(int ending) const {
+    std::vector<pollfd> events;
+    for (const StreamCapture* capture : captures_) events.push_back({capture->source(), POLLIN});
+    events.push_back({ending, POLLIN});
+    for (;;) {
+        const bool has_news = poll(events.data(), events.size(), 20) > 0;
+        const bool has_ended = has_news && events.back().revents != 0;
+        for (StreamCapture* capture : captures_) capture->drain();
+        if (has_ended) return std::nullopt;
         if (auto flood = check_outputs()) return flood;
         if (should_stop_()) return Observation{.ending = Ending::Invalid, .detail = "it was stopped"};
         if (Clock::now() - start_ > timeout_) {
@@ -28,7 +35,6 @@ std::optional<Observation> Watch::wait(
                                .detail = fmt::format("still running after {:g} s", timeout_.count())};
         }
     }
-    return std::nullopt;
 }
 
 std::optional<Observation> Watch::check_outputs() const {
@@ -37,6 +43,7 @@ std::optional<Observation> Watch::check_outputs() const {
         return fs::file_size(file, error) > largest_output && !error;
     };
     if (std::ranges::none_of(outputs_, [](int output) { return size_of(output) > largest_output; }) &&
+        std::ranges::none_of(captures_, &StreamCapture::is_too_large) &&
         std::ranges::none_of(files_, is_large_file))
         return std::nullopt;
     return Observation{.ending = Ending::TooLarge, .detail = "its output is larger than the limit of 64 MiB"};
@@ -57,23 +64,23 @@ Observation observe_exit(const Status& status, std::string_view errors) {
 Observation observe_process(const Command& command, std::string_view input, Seconds timeout) {
     const auto run = [&]() -> Result<Observation> {
         const Descriptor given = input.empty() ? Descriptor() : TRY(Descriptor::in_memory(input));
-        const Descriptor output = TRY(Descriptor::in_memory());
-        const Descriptor errors = TRY(Descriptor::in_memory());
+        StreamCapture output(StreamCapture::Way::Pipe);
+        StreamCapture errors(StreamCapture::Way::Pipe);
+        if (!output || !errors) return fail("cannot make a pipe: " + last_system_error());
         if (given) lseek(given.number(), 0, SEEK_SET);
         Watch watch(timeout, interrupted);
-        watch.limit(output.number());
-        watch.limit(errors.number());
-        Process process = TRY(
-            Process::start(command, {output.number(), errors.number()}, given ? given.number() : no_input()));
-        std::optional<Observation> excess =
-            watch.wait([&](auto patience) { return process.ends_within(patience); });
+        watch.limit(output);
+        watch.limit(errors);
+        Process process =
+            TRY(Process::start(command, {output.sink(), errors.sink()}, given ? given.number() : no_input()));
+        std::optional<Observation> excess = watch.wait(process.ending());
         const Status status = excess ? Status{} : process.wait();
         if (!excess) excess = watch.check_outputs();
         const std::size_t kept = excess ? std::size_t{1} << 20 : largest_output;
-        std::string log = read_from(errors.number(), 0, kept);
+        std::string log = errors.text(kept);
         Observation observation = excess ? *excess : observe_exit(status, log);
         observation.log = std::move(log);
-        observation.printed = read_from(output.number(), 0, kept);
+        observation.printed = output.text(kept);
         return observation;
     };
     Result<Observation> observation = run();

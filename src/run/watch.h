@@ -4,13 +4,11 @@
 #include <vector>
 
 #include "model/outcome.h"
+#include "run/capture.h"
 #include "run/supervisor.h"
 
 // The executor for tests that are whole processes: their limits, and what their end means.
 namespace assay {
-
-/// Of one stream or file. More is never compared or learned.
-constexpr std::size_t largest_output = std::size_t{64} << 20;
 
 /// Holds the processes of one test to its limits.
 class Watch {
@@ -18,18 +16,20 @@ public:
     Watch(Seconds timeout, std::function<bool()> should_stop)
         : timeout_(timeout), should_stop_(std::move(should_stop)) {}
 
-    /// The file must stay open while the watch is used.
+    /// These must stay open while the watch is used.
+    void limit(StreamCapture& capture) { captures_.push_back(&capture); }
     void limit(int output) { outputs_.push_back(output); }
     void limit(fs::path file) { files_.push_back(std::move(file)); }
 
-    /// Waits until `ends_within` says yes. Otherwise gives the observation of a test that broke a limit.
-    std::optional<Observation> wait(const std::function<bool(std::chrono::milliseconds)>& ends_within) const;
+    /// Waits until the descriptor is readable. Otherwise gives the observation of a test that broke a limit.
+    std::optional<Observation> wait(int ending) const;
     std::optional<Observation> check_outputs() const;
 
 private:
     Seconds timeout_;
     std::function<bool()> should_stop_;
     Clock::time_point start_ = Clock::now();
+    std::vector<StreamCapture*> captures_;
     std::vector<int> outputs_;
     std::vector<fs::path> files_;
 };

@@ -57,17 +57,20 @@ private:
     bool is_marked_ = false;
 };
 
+/// Wide enough for any 64-bit number, signed or not, and for products of two.
+using Whole [[gnu::aligned(8)]] = __int128;
+
 struct Datum {
     Kind kind = Kind::Nil;
     union {
-        std::int64_t integer = 0;  ///< Also of a boolean and of a character.
+        Whole integer = 0;  ///< Also of a boolean and of a character.
         double real;
         Object* object;
     };
 
     static Datum of(bool truth) { return {Kind::Boolean, {truth ? 1 : 0}}; }
     static Datum of_integer(std::integral auto number) {
-        return {Kind::Integer, {static_cast<std::int64_t>(number)}};
+        return {Kind::Integer, {static_cast<Whole>(number)}};
     }
     static Datum of_real(double number) { return {.kind = Kind::Real, .real = number}; }
     static Datum of_character(char byte) { return {Kind::Character, {static_cast<unsigned char>(byte)}}; }
@@ -239,6 +242,13 @@ struct Stop {
 
 [[noreturn]] inline void stop(std::string message, Stop::Cause cause = Stop::Cause::Error) {
     throw Stop{cause, std::move(message)};
+}
+
+/// A forgotten `else` must not count as a yes.
+inline bool is_true(Datum condition) {
+    if (condition.is(Kind::Nothing))
+        stop("this gives no value where true or false is needed; is an else missing?");
+    return !condition.is_false();
 }
 
 }  // namespace assay::scheme

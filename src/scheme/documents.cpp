@@ -31,7 +31,7 @@ Datum from_json(Heap& heap, simdjson::dom::element element) {
     switch (element.type()) {
     case Type::BOOL: return Datum::of(element.get_bool().value_unsafe());
     case Type::INT64: return Datum::of_integer(element.get_int64().value_unsafe());
-    case Type::UINT64:
+    case Type::UINT64: return Datum::of_integer(element.get_uint64().value_unsafe());
     case Type::DOUBLE: return Datum::of_real(element.get_double().value_unsafe());
     case Type::STRING: return heap.string(std::string(element.get_string().value_unsafe()));
     case Type::ARRAY: {
@@ -98,6 +98,8 @@ Datum read_xml(In in) {
     in.heap().reserve(document->bytes = text.size() * tree_bytes_per_byte);
     const Result<pugi::xml_node> root = parse_xml(document->tree, name_of(in.string(0)), text);
     if (!root) refuse_document(in.string(0), root.error());
+    if (const Result<> strict = check_xml_closely(name_of(in.string(0)), text); !strict)
+        refuse_document(in.string(0), strict.error());
     return element_for(in.heap(), document, *root);
 }
 
@@ -120,29 +122,28 @@ Datum attribute_of(In in) {
     return attribute.empty() ? Datum::of(false) : in.heap().string(attribute.value());
 }
 
-Datum text_of(In in) {
-    static const pugi::xpath_query all_text("string()");
-    return in.heap().string(all_text.evaluate_string(element_in(in).node));
+void for_each_below(In in, const std::function<void(pugi::xml_node)>& visit) {
+    element_in(in).node.find_node([&](pugi::xml_node node) {
+        in.heap().spend(1);
+        visit(node);
+        return false;
+    });
 }
 
-Datum select(In in) {
-    const Element& element = element_in(in);
-    in.heap().spend(element.document->bytes / Heap::bytes_per_step);
-    try {
-        const pugi::xpath_query query(in.text(1).c_str());
-        pugi::xpath_node_set found = query.evaluate_node_set(element.node);
-        found.sort();
-        std::vector<Datum> items;
-        for (const pugi::xpath_node& one : found) {
-            const bool is_element = one.node().type() == pugi::node_element;
-            items.push_back(is_element ? element_for(in.heap(), element.document, one.node())
-                                       : in.heap().string(one.node().empty() ? one.attribute().value()
-                                                                             : one.node().value()));
-        }
-        return in.heap().list(items);
-    } catch (const pugi::xpath_exception& error) {
-        in.refuse(1, "an XPath that selects nodes (" + lower_case(error.what()) + ")");
-    }
+Datum text_of(In in) {
+    std::string text;
+    for_each_below(in, [&](pugi::xml_node node) { text += node.value(); });
+    return in.heap().string(std::move(text));
+}
+
+// XPath would be shorter, but nothing can stop a slow query.
+Datum find_all(In in) {
+    std::vector<Datum> found;
+    for_each_below(in, [&](pugi::xml_node node) {
+        if (node.type() == pugi::node_element && node.name() == in.string(1).text)
+            found.push_back(element_for(in.heap(), element_in(in).document, node));
+    });
+    return in.heap().list(found);
 }
 
 }  // namespace
@@ -156,7 +157,7 @@ void define_documents(Machine& machine) {
                 {"xml-text", 1, 1, text_of},
                 {"xml-attribute", 2, 2, attribute_of},
                 {"xml-children", 1, 2, children_of},
-                {"xml-select", 2, 2, select}});
+                {"xml-find", 2, 2, find_all}});
 }
 
 }  // namespace assay::scheme

@@ -52,7 +52,7 @@ public:
     static constexpr std::size_t bytes_per_step = 128;
 
 private:
-    static constexpr std::size_t bytes_per_object = 80;
+    static constexpr std::size_t bytes_per_object = 96;
     static constexpr std::size_t most_bytes = std::size_t{256} << 20;
     static constexpr std::size_t least_threshold = std::size_t{1} << 20;
 

@@ -93,6 +93,42 @@ Datum tally(In in) {
     return Datum::of(counts);
 }
 
+/// Lighter than a table, for the long lists that answers can be.
+std::vector<std::string> sorted_keys(In in, std::size_t index) {
+    std::vector<std::string> keys;
+    std::size_t bytes = 0;
+    for (const Datum item : in.list(index)) {
+        bytes += keys.emplace_back(key_text(in.heap(), item)).size();
+        if (bytes > std::size_t{1} << 27) stop("these items are too large to compare", Stop::Cause::Limit);
+    }
+    std::ranges::sort(keys);
+    return keys;
+}
+
+Datum is_distinct(In in) {
+    const std::vector<std::string> keys = sorted_keys(in, 0);
+    return Datum::of(std::ranges::adjacent_find(keys) == keys.end());
+}
+
+/// Gives #f unless the comparison is one that needs no machine.
+Datum sort_natively(In in) {
+    const auto* less = in[1].as<Primitive>();
+    if (less == nullptr || less->control != Control::None || less->least > 2 || less->most < 2)
+        return Datum::of(false);
+    std::vector<Datum> items = in.list(0);
+    std::stable_sort(items.begin(), items.end(), [&](Datum left, Datum right) {
+        in.heap().spend(1);
+        const std::array pair{left, right};
+        return is_true(less->function({in.machine(), less->name, pair}));
+    });
+    return in.heap().list(items);
+}
+
+Datum table_delete(In in) {
+    in.table(0).entries.erase(key_text(in.heap(), in[1]));
+    return nothing;
+}
+
 template <bool wants_keys>
 Datum table_column(In in) {
     std::vector<Datum> items;
@@ -131,6 +167,9 @@ void define_lists(Machine& machine) {
         {{"list", 0, any_number, [](In in) { return in.heap().list(in.all()); }},
          {"caar", 1, 1, [](In in) { return follow(in, "aa"); }},
          {"cdar", 1, 1, [](In in) { return follow(in, "ad"); }},
+         {"cadar", 1, 1, [](In in) { return follow(in, "ada"); }},
+         {"caadr", 1, 1, [](In in) { return follow(in, "daa"); }},
+         {"fourth", 1, 1, [](In in) { return item_at(in, 3); }},
          {"cdddr", 1, 1, [](In in) { return follow(in, "ddd"); }},
          {"cadddr", 1, 1, [](In in) { return follow(in, "ddda"); }},
          {"first", 1, 1, [](In in) { return item_at(in, 0); }},
@@ -156,6 +195,10 @@ void define_lists(Machine& machine) {
               return nothing;
           }},
          {"tally", 1, 1, tally},
+         {"distinct?", 1, 1, is_distinct},
+         {"permutation?", 2, 2, [](In in) { return Datum::of(sorted_keys(in, 0) == sorted_keys(in, 1)); }},
+         {"sort-natively", 2, 2, sort_natively},
+         {"table-delete!", 2, 2, table_delete},
          {"table-ref", 2, 3, table_ref},
          {"table-has?", 2, 2,
           [](In in) { return Datum::of(find(in.heap(), in.table(0), in[1]) != nullptr); }},

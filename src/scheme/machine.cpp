@@ -203,7 +203,7 @@ void Machine::resume() {
     switch (task.step) {
     case Task::Step::Branch: {
         Pair* arm =
-            value_.is_false() && task.cell->next() != nullptr ? task.cell->next()->next() : task.cell->next();
+            !is_true(value_) && task.cell->next() != nullptr ? task.cell->next()->next() : task.cell->next();
         return arm != nullptr ? go(arm) : step_sequence(Task::Step::Sequence, nullptr);
     }
     case Task::Step::Define: {
@@ -228,7 +228,7 @@ void Machine::resume() {
         return give(dialect_ == Dialect::Strict ? nothing : value_);
     case Task::Step::And:
     case Task::Step::Or:
-        if (value_.is_false() == (task.step == Task::Step::And)) return;
+        if (is_true(value_) == (task.step == Task::Step::Or)) return;
         [[fallthrough]];
     case Task::Step::Sequence: return step_sequence(task.step, task.cell->next());
     case Task::Step::Evaluate: return go(heap_.pair(value_, {}, task.cell->span).as<Pair>());

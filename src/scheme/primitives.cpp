@@ -43,6 +43,7 @@ bool are_equal(Heap& heap, Datum left, Datum right, std::size_t depth) {
         left = left.as<Pair>()->cdr;
         right = right.as<Pair>()->cdr;
     }
+    if (left.is_number() && right.is_number()) return order_of(left, right) == 0;
     if (left.kind != right.kind) return false;
     switch (left.kind) {
     case Kind::String:
@@ -59,15 +60,6 @@ bool are_equal(Heap& heap, Datum left, Datum right, std::size_t depth) {
     }
 }
 
-std::string key_text(Heap& heap, Datum key) {
-    constexpr std::size_t longest = std::size_t{1} << 24;
-    std::string text = to_text(key, Form::Written, longest);
-    heap.spend(4 + (text.size() / 4));
-    if (text.ends_with("...") && !key.is(Kind::Symbol))
-        stop("this is too large to be a key", Stop::Cause::Limit);
-    return text;
-}
-
 }  // namespace
 
 Datum Arguments::refuse(std::size_t index, std::string_view wanted) const {
@@ -79,7 +71,7 @@ double Arguments::real(std::size_t index) const {
     return number(index).is(Kind::Real) ? values_[index].real : static_cast<double>(values_[index].integer);
 }
 
-std::int64_t Arguments::integer(std::size_t index) const {
+Whole Arguments::integer(std::size_t index) const {
     constexpr double beyond = 0x1p63;
     const Datum value = values_[index];
     if (value.is(Kind::Real) && value.real == std::trunc(value.real) && std::abs(value.real) < beyond)
@@ -88,8 +80,8 @@ std::int64_t Arguments::integer(std::size_t index) const {
 }
 
 std::size_t Arguments::place(std::size_t index, std::size_t bound) const {
-    const std::int64_t number = integer(index);
-    if (number < 0 || std::cmp_greater_equal(number, bound))
+    const Whole number = integer(index);
+    if (number < 0 || number >= bound)
         refuse(index, bound == any_number ? "0 or more" : fmt::format("from 0 to below {}", bound));
     return static_cast<std::size_t>(number);
 }
@@ -119,6 +111,15 @@ bool are_identical(Datum left, Datum right) {
 
 bool are_equal(Heap& heap, Datum left, Datum right) {
     return are_equal(heap, left, right, 0);
+}
+
+std::string key_text(Heap& heap, Datum key) {
+    constexpr std::size_t longest = std::size_t{1} << 24;
+    std::string text = to_text(key, Form::Key, longest);
+    heap.spend(4 + (text.size() / 4));
+    if (text.ends_with("...") && !key.is(Kind::Symbol))
+        stop("this is too large to be a key", Stop::Cause::Limit);
+    return text;
 }
 
 Datum& entry_for(Heap& heap, Table& table, Datum key) {
@@ -159,7 +160,7 @@ void define_primitives(Machine& machine) {
     const auto identical = [](In in) { return Datum::of(are_identical(in[0], in[1])); };
     define_all(
         machine,
-        {{"not", 1, 1, [](In in) { return Datum::of(in[0].is_false()); }},
+        {{"not", 1, 1, [](In in) { return Datum::of(!is_true(in[0])); }},
          {"eq?", 2, 2, identical},
          {"eqv?", 2, 2, identical},
          {"boolean?", 1, 1, is_of_kind<Kind::Boolean>},

@@ -1,5 +1,7 @@
 #pragma once
 
+#include <compare>
+
 #include "scheme/machine.h"
 
 namespace assay::scheme {
@@ -21,7 +23,7 @@ public:
         return values_[index].is_number() ? values_[index] : refuse(index, "a number");
     }
     double real(std::size_t index) const;
-    std::int64_t integer(std::size_t index) const;
+    Whole integer(std::size_t index) const;
     /// From 0 up to `bound`, which is not included.
     std::size_t place(std::size_t index, std::size_t bound) const;
     char character(std::size_t index) const {
@@ -70,6 +72,9 @@ void define_lists(Machine& machine);
 void define_strings(Machine& machine);
 void define_documents(Machine& machine);
 
+std::partial_ordering order_of(Datum left_number, Datum right_number);
+/// Equal for what is `equal?`.
+std::string key_text(Heap& heap, Datum key);
 bool are_identical(Datum left, Datum right);
 bool are_equal(Heap& heap, Datum left, Datum right);
 /// The place of a key's value, which starts as nil.

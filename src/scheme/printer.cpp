@@ -2,6 +2,8 @@
 
 #include <fmt/core.h>
 
+#include <cmath>
+
 #include "scheme/element.h"
 #include "support/text.h"
 
@@ -32,19 +34,19 @@ private:
     bool is_full() const { return text_.size() > limit_; }
 
     std::string atom(Datum datum) const {
-        const bool is_written = form_ == Form::Written;
+        const bool is_written = form_ <= Form::Key;
         switch (datum.kind) {
         case Kind::Nil: return "()";
         case Kind::Nothing: return "no value";
         case Kind::Boolean: return datum.is_false() ? "#f" : "#t";
-        case Kind::Integer: return std::to_string(datum.integer);
+        case Kind::Integer: return fmt::format("{}", __int128{datum.integer});
         case Kind::Real:
             return form_ == Form::Tablix ? fmt::format("{:.10g}", datum.real) : real_text(datum.real);
         case Kind::Character: {
             const auto byte = static_cast<char>(datum.integer);
             if (!is_written) return {byte};
             return byte > ' ' && byte <= '~' ? std::string("#\\") + byte
-                                             : fmt::format("#\\x{:02x}", datum.integer);
+                                             : fmt::format("#\\x{:02x}", static_cast<int>(datum.integer));
         }
         case Kind::Symbol: return datum.as<Symbol>()->name;
         case Kind::String: {
@@ -56,7 +58,8 @@ private:
         }
     }
 
-    static std::string real_text(double real) {
+    std::string real_text(double real) const {
+        if (form_ == Form::Key && real == std::trunc(real)) return fmt::format("{:.0f}", real + 0.0);
         const std::string digits = fmt::format("{}", real);
         return digits.find_first_of(".en") == std::string::npos ? digits + ".0" : digits;
     }

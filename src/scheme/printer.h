@@ -6,6 +6,7 @@ namespace assay::scheme {
 
 enum class Form : std::uint8_t {
     Written,    ///< As the reader would take it.
+    Key,        ///< Written, with 1.0 as 1.
     Displayed,  ///< Strings and characters stand for themselves.
     Tablix,     ///< Displayed, with TinyScheme's numbers and vectors.
 };

@@ -21,7 +21,9 @@ std::optional<Number> parse_whole(std::string_view text, More... more) {
 
 std::optional<Datum> parse_number(std::string_view text, int base) {
     if (text.starts_with('+') && !text.starts_with("+-")) text.remove_prefix(1);
-    if (const auto integer = parse_whole<std::int64_t>(text, base)) return Datum::of_integer(*integer);
+    if (const auto integer = parse_whole<__int128>(text, base)) return Datum::of_integer(*integer);
+    if (base == 10 && is_among(text, "inf.0 -inf.0 nan.0"))
+        return Datum::of_real(std::strtod(std::string(text).c_str(), nullptr));
     if (base != 10 || text.find_first_not_of("0123456789+-.eE") != std::string::npos) return std::nullopt;
     const auto real = parse_whole<long double>(text);
     return real ? std::optional(Datum::of_real(static_cast<double>(*real))) : std::nullopt;

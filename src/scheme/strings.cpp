@@ -3,6 +3,7 @@
 #include <re2/re2.h>
 
 #include <array>
+#include <charconv>
 #include <cmath>
 #include <memory>
 
@@ -67,10 +68,22 @@ Datum substring(In in) {
     return in.heap().string(text.substr(begin, end - begin));
 }
 
-Datum to_number(In in) {
+int base_in(In in) {
     const auto base = static_cast<int>(in.size() > 1 ? in.place(1, 37) : 10);
     if (base < 2) in.refuse(1, "from 2 to 36");
-    return parse_number(in.text(0), base).value_or(Datum::of(false));
+    return base;
+}
+
+Datum to_number(In in) {
+    return parse_number(in.text(0), base_in(in)).value_or(Datum::of(false));
+}
+
+Datum from_number(In in) {
+    if (base_in(in) == 10) return in.heap().string(to_text(in.number(0)));
+    std::array<char, 130> digits{};
+    return in.heap().string(
+        {digits.begin(),
+         std::to_chars(digits.begin(), digits.end(), __int128{in.integer(0)}, base_in(in)).ptr});
 }
 
 Datum as_text(In in) {
@@ -80,7 +93,10 @@ Datum as_text(In in) {
 
 template <class Relation>
 Datum compare_strings(In in) {
-    return Datum::of(Relation()(in.text(0), in.text(1)));
+    bool holds = true;
+    for (std::size_t index = 1; index < in.size(); ++index)
+        holds = Relation()(in.text(index - 1), in.text(index)) && holds;
+    return Datum::of(holds);
 }
 
 template <int (*function)(int)>
@@ -166,6 +182,10 @@ const RE2& pattern_in(In in) {
     return *last;
 }
 
+std::string subject_in(In in) {
+    return replace_all(in.text(1), "\r\n", "\n");
+}
+
 Datum all_matches(In in, const RE2& pattern, std::string_view text) {
     ListBuilder matches(in.heap());
     for_each_match(in, pattern, text, [&](std::string_view match) { matches.add(match); });
@@ -179,8 +199,9 @@ Datum words_of(In in) {
 
 /// It takes nan and inf too, or a check of all numbers would pass over the worst of them.
 Datum numbers_in(In in) {
-    static const RE2 number(R"((?i)-?(?:(?:\d+(?:\.\d+)?|\B\.\d+)(?:e[-+]?\d+)?|\b(?:nan|inf|infinity)\b))",
-                            RE2::Latin1);
+    static const RE2 number(
+        R"((?i)-?(?:(?:\d+(?:\.\d+)?|\B\.\d+)(?:e[-+]?\d+|d[-+]\d+)?|\b(?:nan|inf|infinity)\b))",
+        RE2::Latin1);
     const std::string& text = in.text(0);
     ListBuilder numbers(in.heap());
     for_each_match(in, number, text, [&](std::string_view digits) {
@@ -188,7 +209,9 @@ Datum numbers_in(In in) {
                                std::isalnum(static_cast<unsigned char>(*(digits.data() - 1))) != 0;
         if (is_hyphen) digits.remove_prefix(1);
         const std::optional<Datum> plain = parse_number(digits);
-        numbers.add(plain ? *plain : Datum::of_real(std::strtod(std::string(digits).c_str(), nullptr)));
+        numbers.add(
+            plain ? *plain
+                  : Datum::of_real(std::strtod(replace_all(lower_case(digits), "d", "e").c_str(), nullptr)));
     });
     return numbers.list();
 }
@@ -222,11 +245,11 @@ void define_strings(Machine& machine) {
           [](In in) { return Datum::of_character(static_cast<char>(in.place(0, 256))); }},
          {"char-upcase", 1, 1, change_character<std::toupper>},
          {"char-downcase", 1, 1, change_character<std::tolower>}},
-        {{"string=?", 2, 2, compare_strings<std::equal_to<>>},
-         {"string<?", 2, 2, compare_strings<std::less<>>},
-         {"string>?", 2, 2, compare_strings<std::greater<>>},
-         {"string<=?", 2, 2, compare_strings<std::less_equal<>>},
-         {"string>=?", 2, 2, compare_strings<std::greater_equal<>>},
+        {{"string=?", 2, any_number, compare_strings<std::equal_to<>>},
+         {"string<?", 2, any_number, compare_strings<std::less<>>},
+         {"string>?", 2, any_number, compare_strings<std::greater<>>},
+         {"string<=?", 2, any_number, compare_strings<std::less_equal<>>},
+         {"string>=?", 2, any_number, compare_strings<std::greater_equal<>>},
          {"string-contains?", 2, 2, [](In in) { return Datum::of(in.text(0).contains(in.text(1))); }},
          {"string-prefix?", 2, 2, [](In in) { return Datum::of(in.string(1).text.starts_with(in.text(0))); }},
          {"string-suffix?", 2, 2, [](In in) { return Datum::of(in.string(1).text.ends_with(in.text(0))); }},
@@ -236,7 +259,7 @@ void define_strings(Machine& machine) {
          {"string-split", 2, 2, split_at},
          {"string-join", 1, 2, join_list},
          {"string->number", 1, 2, to_number},
-         {"number->string", 1, 1, [](In in) { return in.heap().string(to_text(in.number(0))); }},
+         {"number->string", 1, 2, from_number},
          {"string->list", 1, 1, characters_of},
          {"list->string", 1, 1, string_of},
          {"char-alphabetic?", 1, 1, test_character<std::isalpha>},
@@ -247,8 +270,9 @@ void define_strings(Machine& machine) {
          {"lines", 1, 1, lines_of},
          {"words", 1, 1, words_of},
          {"numbers", 1, 1, numbers_in},
-         {"matches?", 2, 2, [](In in) { return Datum::of(RE2::PartialMatch(in.text(1), pattern_in(in))); }},
-         {"match-all", 2, 2, [](In in) { return all_matches(in, pattern_in(in), in.text(1)); }}});
+         {"matches?", 2, 2,
+          [](In in) { return Datum::of(RE2::PartialMatch(subject_in(in), pattern_in(in))); }},
+         {"match-all", 2, 2, [](In in) { return all_matches(in, pattern_in(in), subject_in(in)); }}});
 }
 
 }  // namespace assay::scheme

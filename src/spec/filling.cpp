@@ -45,7 +45,7 @@ public:
             const Claim& claim = group_.claims(test)[static_cast<std::size_t>(index)];
             const bool is_steady = second.completed() && again.contains(index) && again.at(index) == value;
             const bool is_sound =
-                first.completed() && !(first.is_after_restart && group_.scheduling() == Scheduling::Sequence);
+                first.completed() && (!first.is_after_restart || group_.scheduling() != Scheduling::Sequence);
             const std::string objection =
                 is_sound ? fill(test, claim, value, is_steady) : "is not learned after a crash";
             if (objection.empty()) continue;

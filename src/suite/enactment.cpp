@@ -43,9 +43,9 @@ Enactment::Enactment(const Production& production, const Stage& stage, ForkServe
       own_settings_(std::move(own_settings)),
       root_(stage.prefix + production.suite.root.native()),
       watch_(production.timeout, stage.should_stop),
-      errors_(memfd_create("stderr", MFD_CLOEXEC)),
+      errors_(test_.is_in_background ? StreamCapture::Way::File : StreamCapture::Way::Pipe),
       output_(is_private() ? Descriptor() : Descriptor(memfd_create("stdout", MFD_CLOEXEC))) {
-    watch_.limit(errors_.number());
+    watch_.limit(errors_);
     if (!is_private()) {
         watch_.limit(output_.number());
         return;
@@ -88,8 +88,7 @@ Enactment::Step Enactment::run_steps() {
 
 Enactment::Step Enactment::finish(Result<Process> process, bool keeps_children) {
     if (!process) return broken(process.error().message);
-    if (auto excess = watch_.wait([&](auto patience) { return process->ends_within(patience); }))
-        return std::unexpected(std::move(*excess));
+    if (auto excess = watch_.wait(process->ending())) return std::unexpected(std::move(*excess));
     keeps_children ? lingering_.push_back(std::move(*process)) : void(status_ = process->wait());
     return {};
 }
@@ -117,7 +116,7 @@ Enactment::Step Enactment::run_command() {
     const std::optional<SimpleCommand> simple =
         parse_simple_command(relocated(test_.driver + " " + test_.parameters + " "));
     std::optional<Command> command = simple ? direct_command(*simple) : std::nullopt;
-    TRY(command ? run_directly(std::move(*command), *simple) : run_in_shell());
+    TRY(command ? run_directly(*command, *simple) : run_in_shell());
     return test_.has_pasted_scripts() ? Step{} : move_files();
 }
 
@@ -151,7 +150,7 @@ std::expected<int, Observation> Enactment::open_file(const std::string& path, in
 
 std::expected<Enactment::Streams, Observation> Enactment::redirected(const SimpleCommand& simple) {
     using Kind = Redirection::Kind;
-    Streams streams{no_input(), errors_.number(), errors_.number()};
+    Streams streams{no_input(), errors_.sink(), errors_.sink()};
     for (const auto& [descriptor, kind, file] : simple.redirections) {
         int& stream = streams.at(static_cast<std::size_t>(descriptor));
         if (kind == Kind::CopyOutput || kind == Kind::CopyErrors) {
@@ -170,12 +169,11 @@ std::expected<Enactment::Streams, Observation> Enactment::redirected(const Simpl
     return streams;
 }
 
-Enactment::Step Enactment::run_directly(Command command, const SimpleCommand& simple) {
+Enactment::Step Enactment::run_directly(const Command& command, const SimpleCommand& simple) {
     const Streams streams = TRY(redirected(simple));
     const bool can_fork = production_.program.has_fork_point && test_.driver.empty() && !is_private();
     if (ForkServer* server = can_fork ? servers_.launch(command, streams) : nullptr) {
-        std::optional<Observation> excess =
-            watch_.wait([&](auto patience) { return server->ends_within(patience); });
+        std::optional<Observation> excess = watch_.wait(server->ending());
         if (!excess) status_ = server->status();
         if (status_) return {};
         servers_.clear();
@@ -238,7 +236,7 @@ Enactment::Step Enactment::run_in_shell() {
     report_ = Descriptor(memfd_create("report", MFD_CLOEXEC));
     Result<Process> shell = Process::start(
         command,
-        {errors_.number(), errors_.number(), is_private() ? no_input() : output_.number(), report_.number()});
+        {errors_.sink(), errors_.sink(), is_private() ? no_input() : output_.number(), report_.number()});
     if (shell && is_left_running) {
         background_.emplace(std::move(*shell));
         return {};
@@ -266,8 +264,7 @@ Enactment::Step Enactment::move_files() const {
 }
 
 void Enactment::end_background(bool waits) {
-    const auto ends_within = [&](auto patience) { return background_->ends_within(patience); };
-    std::optional<Observation> excess = waits ? watch_.wait(ends_within) : std::nullopt;
+    std::optional<Observation> excess = waits ? watch_.wait(background_->ending()) : std::nullopt;
     if (excess && excess->ending != Ending::TimedOut && !failure_) failure_ = std::move(excess);
     status_ = background_->wait_for({});
     if (!status_) report_ = Descriptor();
@@ -279,7 +276,7 @@ Observation Enactment::observe() {
     if (!failure_) failure_ = watch_.check_outputs();
     Observation observation = failure_.value_or(Observation{});
     const std::size_t kept = failure_ ? std::size_t{4096} : largest_output;
-    observation.log = read_from(errors_.number(), 0, kept);
+    observation.log = errors_.text(kept);
     observation.printed = is_private() ? "" : read_from(output_.number(), 0, kept);
     if (Step collected = failure_ ? Step{} : collect(observation); !collected) {
         observation.ending = collected.error().ending;

@@ -38,7 +38,7 @@ private:
     Step run_steps();
     Step run_hooks(const std::vector<Hook>& hooks);
     Step run_command();
-    Step run_directly(Command command, const SimpleCommand& simple);
+    Step run_directly(const Command& command, const SimpleCommand& simple);
     Step run_in_shell();
     Step move_files() const;
     Step collect(Observation& observation) const;
@@ -66,9 +66,9 @@ private:
     Strings own_settings_;
     std::string root_;  ///< As the test sees it.
     Watch watch_;
-    Descriptor errors_;  ///< With all else that the script would leave on the terminal.
-    Descriptor output_;  ///< In a private root it is a file in `outputs` instead.
-    Descriptor report_;  ///< A shell's exit status and state.
+    StreamCapture errors_;  ///< With all else that the script would leave on the terminal.
+    Descriptor output_;     ///< In a private root it is a file in `outputs` instead.
+    Descriptor report_;     ///< A shell's exit status and state.
     std::vector<Descriptor> files_;
     std::vector<Process> lingering_;  ///< What these have started lives until the test is over.
     std::optional<Process> background_;

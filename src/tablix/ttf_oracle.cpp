@@ -55,8 +55,8 @@ private:
             const std::size_t high = in.size() > 3 ? resource(in, 3) : low;
             return Datum::of(low <= id && id <= high);
         });
-        machine_.define("debug", 1, scheme::any_number, [this](In in) {
-            machine_.display("debug: " + scheme::to_text(in[0]) + "\n");
+        machine_.define("debug", 0, scheme::any_number, [this](In in) {
+            for (const Datum value : in.all()) machine_.display("debug: " + scheme::to_text(value) + "\n");
             return Datum::of(true);
         });
         // The original's test-ttf ends with (quit 2) if all is well, and with (quit 1) if not.

@@ -23,7 +23,7 @@ Strings with_response_files(const Strings& words) {
 
 }  // namespace
 
-CompilerLine::CompilerLine(Strings words) : words_(with_response_files(words)) {
+CompilerLine::CompilerLine(const Strings& words) : words_(with_response_files(words)) {
     const auto is_program = [](const std::string& word) {
         return !word.starts_with('-') && find_program(word) &&
                !is_among(fs::path(word).extension().native(), ".c .cc .cpp .o .so");

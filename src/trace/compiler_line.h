@@ -15,7 +15,7 @@ public:
     };
 
     /// It starts with the compiler, else `cc` is meant.
-    explicit CompilerLine(Strings words);
+    explicit CompilerLine(const Strings& words);
 
     const Strings& words() const { return words_; }
     /// Empty if the line makes no code.

@@ -45,8 +45,8 @@ Result<Strings> instrument_sources(const CompilerLine& line, const fs::path& fol
 
 }  // namespace
 
-Result<Status> compile_with_probes(Strings words, const std::function<void(const Diagnostic&)>& warn) {
-    const CompilerLine line(std::move(words));
+Result<Status> compile_with_probes(const Strings& words, const std::function<void(const Diagnostic&)>& warn) {
+    const CompilerLine line(words);
     if (line.has("-") && !line.has("-E -M -MM -fsyntax-only"))
         warn({"a source on standard input cannot be read twice"});
     if (line.sources().empty() && !line.links()) return run_openly(line.words());
