@@ -24,5 +24,5 @@ need_build_packages() {
 need_test_packages() {
     need_build_packages
     need_packages clang-19 libclang-rt-19-dev libgtest-dev libgmock-dev librapidcheck-dev gdb git bsdutils libstb-dev gnulib \
-        texlive-binaries texlive-base texlive-extra-utils poppler-utils tcsh make minisat
+        texlive-binaries texlive-base texlive-extra-utils poppler-utils tcsh make minisat perl-base util-linux
 }

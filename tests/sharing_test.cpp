@@ -140,6 +140,33 @@ TEST_F(Sharing, ALogByItsFullNameIsReal) {
     EXPECT_EQ(read("root/log"), "0\n1\n2\n");
 }
 
+TEST_F(Sharing, AFileThatALaterTestNamesFromItsFolderIsPrivate) {
+    if (shell("unshare -rm true").status != 0) GTEST_SKIP() << "nothing can be mounted here";
+    write("u", "-P['test $A = 1 && echo good >$TOP/root/res; true']\n-P['cat ../res']\n");
+    expect(0, "A=1 TOP=$PWD assay learn u --exe root/prog --root root");
+    expect(1, "A=2 TOP=$PWD assay run u --exe root/prog --root root");
+    write("u",
+          "-D[perl] -P[-e 'open F, \">$ENV{OUT}/x\"; rename \"$ENV{OUT}/x\", \"res\" or die'] -F[res|res]\n");
+    EXPECT_THAT(expect(0, "OUT=$PWD/outside assay learn u --exe root/prog --root root"),
+                Not(HasSubstr("Died")));
+}
+
+TEST_F(Sharing, ALargeFolderIsPrivateToo) {
+    write("root/build/data", "old\n");
+    expect(0, "truncate -s 200M root/build/blob");
+    expect_like_script(
+        "-P[true] -B\n-P['echo new >>../build/data; echo x >>../build/../inputs/a']\n-P['mv ../build/data d; "
+        "find ../build ../inputs | sort; cat d ../inputs/a']\n");
+}
+
+TEST_F(Sharing, ATestThatClearsItsTemporaryFolderCannotReachTheRoot) {
+    for (const std::string first : {"-P['echo >f']\n", "-P[true] -B\n"}) {
+        write("u", first + "-P['rm -rf \"$TMPDIR\"/*']\n");
+        expect(1, "mkdir -p tmp; TMPDIR=$PWD/tmp timeout 60 assay learn u --exe root/prog --root root");
+        EXPECT_EQ(read("root/inputs/a"), "first\n");
+    }
+}
+
 TEST_F(Sharing, InputsWithTwoNames) {
     expect(0, "ln root/inputs/a root/inputs/again");
     expect_like_script("-P['echo more >>../inputs/a']\n-P[cat] -I[again]\n");

@@ -4,7 +4,6 @@
 #include <linux/capability.h>
 #include <sched.h>
 #include <sys/mount.h>
-#include <sys/stat.h>
 #include <sys/syscall.h>
 #include <sys/wait.h>
 #include <unistd.h>
@@ -57,13 +56,10 @@ bool Cover::is_possible() {
     return is_possible;
 }
 
-Cover::Cover(const std::string& root, const std::string& copy, const std::string& alias)
+Cover::Cover(const std::string& root, const std::string& copy)
     : folder_(open(".", O_PATH | O_CLOEXEC)), home_(own_mounts()) {
-    mkdir(alias.c_str(), S_IRWXU);
     if (!home_ || !separate_mounts()) return;
-    if (mount(root.c_str(), alias.c_str(), nullptr, MS_BIND | MS_REC, nullptr) == 0 &&
-        mount(copy.c_str(), root.c_str(), nullptr, MS_BIND, nullptr) == 0)
-        covered_ = own_mounts();
+    if (mount(copy.c_str(), root.c_str(), nullptr, MS_BIND, nullptr) == 0) covered_ = own_mounts();
     leave();
 }
 

@@ -11,8 +11,7 @@ public:
     /// False in most containers. The first call has to come while the process has one thread.
     static bool is_possible();
 
-    /// The real root stays in reach as `alias`.
-    Cover(const std::string& root, const std::string& copy, const std::string& alias);
+    Cover(const std::string& root, const std::string& copy);
 
     explicit operator bool() const { return static_cast<bool>(covered_); }
     /// If this fails, nothing may be run.

@@ -66,7 +66,19 @@ Gate::~Gate() {
 
 void Gate::set_watching(bool is_watching) {
     const std::lock_guard lock(guard_);
-    is_watching_ = is_watching;
+    watches_own_ = watches_others_ = is_watching;
+}
+
+void Gate::set_watching_others() {
+    const std::lock_guard lock(guard_);
+    watches_own_ = false;
+    watches_others_ = true;
+}
+
+bool Gate::is_possible() {
+    bool is_possible = false;
+    std::jthread([&] { is_possible = static_cast<bool>(Gate(GateScope::Writes, {})); }).join();
+    return is_possible;
 }
 
 bool Gate::take_disturbance() {
@@ -88,7 +100,7 @@ void Gate::serve() {
 void Gate::answer(const seccomp_notif& call) {
     const std::lock_guard lock(guard_);
     const bool is_own = std::cmp_equal(call.pid, own_thread_);
-    const bool is_allowed = is_watching_ ? keeper_(accesses_of(call)) : is_own;
+    const bool is_allowed = (is_own ? watches_own_ : watches_others_) ? keeper_(accesses_of(call)) : is_own;
     std::uint64_t id = call.id;
     // While the call waits, its thread's id cannot be anyone else's.
     if (!is_allowed && !is_own && ioctl(listener_.number(), SECCOMP_IOCTL_NOTIF_ID_VALID, &id) == 0)

@@ -25,11 +25,14 @@ public:
     Gate& operator=(Gate&&) = delete;
     ~Gate();
 
+    static bool is_possible();
     /// False where the kernel or a sandbox offers no such thing.
     explicit operator bool() const { return static_cast<bool>(listener_); }
 
     /// While it is not watching, the keeper is not asked: the gate's own thread passes, and nobody else.
     void set_watching(bool is_watching);
+    /// The gate's own thread passes, and the keeper is asked about the others.
+    void set_watching_others();
     /// The keeper does not run meanwhile, so `act` may touch no file.
     void while_idle(const auto& act) {
         const std::lock_guard lock(guard_);
@@ -48,7 +51,8 @@ private:
     Descriptor listener_;
     Descriptor closing_;
     std::mutex guard_;
-    bool is_watching_ = false;
+    bool watches_own_ = false;
+    bool watches_others_ = false;
     bool is_disturbed_ = false;
     std::optional<std::uint64_t> last_call_;
     std::promise<void> started_;

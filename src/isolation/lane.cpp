@@ -15,10 +15,9 @@ public:
         : manner_(manner), places_(std::move(places)), schedule_(schedule) {
         mkdir(places_.side.c_str(), S_IRWXU);
         if (manner != Manner::Reading && !places_.scratch.empty()) make_mirror(ledger);
-        tracker_.emplace(manner, places_, ledger,
-                         mirror_ && manner == Manner::Speculating ? &*mirror_ : nullptr);
+        tracker_.emplace(manner, places_, ledger, fills_on_demand_ ? &*mirror_ : nullptr);
         if (manner != Manner::Unwatched) {
-            gate_.emplace(manner == Manner::Speculating ? GateScope::Everything : GateScope::Writes,
+            gate_.emplace(fills_on_demand_ ? GateScope::Everything : GateScope::Writes,
                           [this](const std::vector<Access>& accesses) { return tracker_->allows(accesses); });
         }
         const auto should_stop = [this] {
@@ -45,7 +44,11 @@ public:
             schedule_.deliver(std::move(*attempt));
         }
         std::map<std::size_t, Observation> late;
-        under_cover([&] { late = performer_->finish(); });
+        under_cover([&] {
+            if (gate_) gate_->set_watching(true);
+            late = performer_->finish();
+            if (gate_) gate_->set_watching(false);
+        });
         for (auto& [test, observation] : late) observe(test, std::move(observation));
     }
 
@@ -53,11 +56,11 @@ private:
     void make_mirror(Ledger& ledger) {
         mirror_.emplace(places_.mirror, places_.root, ledger);
         if (places_.is_covered()) {
-            const std::string alias = places_.side + "/root";
-            cover_.emplace(places_.root, places_.mirror + places_.root, alias);
-            *cover_ ? mirror_->set_alias(alias) : void(places_.sight = Sight::Blind);
+            cover_.emplace(places_.root, places_.mirror + places_.root);
+            *cover_ ? mirror_->set_covering() : void(places_.sight = Sight::Blind);
         }
-        if (manner_ >= Manner::InOrder) mirror_->bring_everything();
+        const bool has_gate = manner_ == Manner::InOrder && Gate::is_possible();
+        fills_on_demand_ = manner_ == Manner::Speculating || !mirror_->bring_everything(has_gate);
     }
 
     bool under_cover(const auto& act) {
@@ -73,7 +76,7 @@ private:
             if (gate_) gate_->set_watching(true);
             attempt.performance = performer_->perform(attempt.test, *attempt.legacy);
             // In order, tests can go on in the background.
-            if (manner_ < Manner::InOrder) gate_->set_watching(false);
+            if (gate_) manner_ < Manner::InOrder ? gate_->set_watching(false) : gate_->set_watching_others();
         });
         if (has_run && manner_ == Manner::Speculating) {
             const Ending ending = attempt.performance.observation->ending;
@@ -89,6 +92,7 @@ private:
     Places places_;
     Schedule& schedule_;
     std::optional<Mirror> mirror_;
+    bool fills_on_demand_ = false;
     std::optional<Cover> cover_;
     std::optional<Tracker> tracker_;
     std::optional<Gate> gate_;

@@ -67,6 +67,16 @@ bool Ledger::is_changed_in_private(const std::string& path) const {
     return changed_in_.contains(path) && source_unlocked(path) != path;
 }
 
+bool Ledger::is_made_for_real(const std::string& path) const {
+    const std::lock_guard lock(guard_);
+    return changed_in_.contains(path) && source_unlocked(path) == path;
+}
+
+void Ledger::make_private(const std::string& path) {
+    const std::lock_guard lock(guard_);
+    if (const std::string kept = new_name(); move_tree(path, kept)) record(path, kept);
+}
+
 bool Ledger::agrees_with(const Footprint& footprint) const {
     const std::lock_guard lock(guard_);
     const auto has_changed = [&](const std::string& path) {

@@ -48,6 +48,9 @@ public:
     /// Those that exist or have existed.
     std::set<std::string> paths_in(const std::string& folder) const;
     bool is_changed_in_private(const std::string& path) const;
+    bool is_made_for_real(const std::string& path) const;
+    /// Moves a real file that a test has made into the store.
+    void make_private(const std::string& path);
 
     /// Whether the attempt would have seen the same if it had begun now.
     bool agrees_with(const Footprint& footprint) const;

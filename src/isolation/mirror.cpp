@@ -147,14 +147,16 @@ void Mirror::copy_file(const std::string& source, const std::string& place, cons
 std::string Mirror::target_for(const std::string& source, const std::string& path) const {
     std::error_code error;
     const std::string target = fs::read_symlink(source, error);
-    if (alias_.empty() || !is_within(path, root_))
+    if (!is_covering_ || !is_within(path, root_))
         return target.starts_with('/') && !is_system(target) ? prefix_ + target : target;
     const std::string whole = (fs::path(parent_of(path)) / target).lexically_normal();
     return source != path || is_within(whole, root_) || is_system(whole) ? target : prefix_ + whole;
 }
 
+/// Of what cannot be copied, such as a socket. This process's first thread is under no cover.
 std::string Mirror::reachable(const std::string& path) const {
-    return !alias_.empty() && is_within(path, root_) ? alias_ + path.substr(root_.size()) : path;
+    return is_covering_ && is_within(path, root_) ? "/proc/" + std::to_string(getpid()) + "/root" + path
+                                                  : path;
 }
 
 void Mirror::bring_names(const std::string& folder, bool folders_only) {
@@ -210,13 +212,16 @@ void Mirror::bring_with_targets(const std::string& path) {
     }
 }
 
-void Mirror::bring_everything() {
+bool Mirror::bring_everything(bool may_leave_large) {
     first_names_.emplace();
+    bool is_whole = true;
     for (const std::string& path : ledger_.paths_in(root_)) {
         const std::string name = fs::path(path).filename();
-        if (is_among(name, "inputs scripts outputs") || (name != ".assay" && is_small(path)))
-            bring_with_targets(path);
+        if (name == ".assay") continue;
+        const bool is_left = may_leave_large && !is_among(name, "inputs scripts outputs") && !is_small(path);
+        is_left ? void(is_whole = false) : bring_with_targets(path);
     }
+    if (!is_whole) return false;
     for (const std::string& path : ledger_.changed_since(0)) {
         if (ledger_.is_changed_in_private(path)) bring_with_folders(path);
     }
@@ -224,11 +229,12 @@ void Mirror::bring_everything() {
         if (!folder.empty() && type_of(prefix_ + folder) != S_IFDIR) continue;
         unnoticed_in(prefix_ + folder, [&] {
             for (const std::string& path : ledger_.paths_in(folder)) {
-                if (ledger_.source_of(path) == path)
-                    std::ignore = symlink(reachable(path).c_str(), (prefix_ + path).c_str());
+                if (ledger_.source_of(path) == path && !is_within(path, root_))
+                    std::ignore = symlink(path.c_str(), (prefix_ + path).c_str());
             }
         });
     }
+    return true;
 }
 
 std::vector<FileChange> Mirror::take(const std::set<std::string>& written) {

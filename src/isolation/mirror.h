@@ -15,8 +15,7 @@ class Mirror {
 public:
     Mirror(std::string prefix, std::string root, Ledger& ledger);
 
-    /// The copy covers the real root, which tests then reach only by this name.
-    void set_alias(std::string alias) { alias_ = std::move(alias); }
+    void set_covering() { is_covering_ = true; }
 
     /// Takes note of what has been committed, and gives the version that the copy now stands for.
     std::size_t catch_up();
@@ -25,8 +24,9 @@ public:
     /// Enough of a folder's content for it to be listed or, with `folders_only`, for its links to be counted.
     void bring_names(const std::string& folder, bool folders_only = false);
     void bring_tree(const std::string& path, const std::function<bool(const std::string&)>& is_left_out);
-    /// For use without a gate: copies what tests may change, and links the rest.
-    void bring_everything();
+    /// Copies the root at once, so that reads need not be watched. With `may_leave_large`, it gives false if
+    /// it has left a large folder to be brought on demand.
+    bool bring_everything(bool may_leave_large);
 
     /// Moves what is at these paths to the ledger's store, and so leaves the copy as it was before.
     std::vector<FileChange> take(const std::set<std::string>& written);
@@ -50,7 +50,7 @@ private:
 
     std::string prefix_;
     std::string root_;
-    std::string alias_;
+    bool is_covering_ = false;  ///< It is mounted over the real root.
     Ledger& ledger_;
     std::size_t version_ = 0;
     std::set<std::string> current_;

@@ -33,6 +33,11 @@ bool Schedule::is_over() const {
     return committed_ == series_.size || interrupted();
 }
 
+std::size_t Schedule::lane_count() const {
+    return manner_ >= Manner::InOrder || has_one_lane_ ? 1
+                                                       : std::min<std::size_t>(series_.jobs, series_.size);
+}
+
 bool Schedule::has_dependence() const {
     return manner_ >= Manner::InOrder || has_legacy_ || ledger_.has_dependence();
 }
@@ -53,7 +58,10 @@ void Schedule::deliver(Attempt attempt) {
     const std::lock_guard lock(guard_);
     const std::size_t test = attempt.test;
     const Findings& findings = attempt.findings;
-    if (findings.needed_manner) end_manner_at(test, findings);
+    // An attempt that may have seen stale files asks for nothing until its turn, or timing would decide the
+    // manner.
+    if (findings.needed_manner && (manner_ != Manner::Speculating || findings.needs_one_lane))
+        end_manner_at(test, findings);
     if (attempt.is_disturbed && ++disturbances_[test] == most_disturbances)
         end_manner_at(test, {.needed_manner = Manner::Unwatched});
     if (is_void(test) || attempt.is_disturbed || interrupted()) {
@@ -73,6 +81,8 @@ void Schedule::end_manner_at(std::size_t test, const Findings& needs) {
     next_manner_ = *needs.needed_manner;
     next_sight_ = needs.needed_sight.value_or(sight_);
     needed_mirror_ = needs.needed_mirror;
+    shared_file_ = needs.shared_file;
+    has_one_lane_ = has_one_lane_ || needs.needs_one_lane;
 }
 
 bool Schedule::is_valid(const Attempt& attempt) const {
@@ -86,7 +96,9 @@ Attempt Schedule::take_finished(std::size_t test) {
 }
 
 void Schedule::commit_ready() {
-    while (finished_.contains(committed_) && is_valid(finished_.at(committed_))) {
+    while (committed_ < end_ && finished_.contains(committed_) && is_valid(finished_.at(committed_))) {
+        if (const Findings& findings = finished_.at(committed_).findings; findings.needed_manner)
+            return end_manner_at(committed_, findings);
         Attempt attempt = take_finished(committed_++);
         ledger_.commit(attempt.findings.footprint);
         auto& [observation, legacy] = attempt.performance;
@@ -96,7 +108,7 @@ void Schedule::commit_ready() {
         if (observation) observation->follows_changes = manner_ != Manner::Reading || has_legacy_;
         if (observation) observe_(attempt.test, std::move(*observation));
     }
-    if (!finished_.contains(committed_)) return;
+    if (committed_ == end_ || !finished_.contains(committed_)) return;
     // The first is void. Those behind it that are void too need not wait for their turn to learn it.
     std::vector<std::size_t> invalid;
     for (const auto& [test, attempt] : finished_) {
@@ -112,6 +124,7 @@ void Schedule::commit_ready() {
 void Schedule::change_manner() {
     while (!finished_.empty()) ledger_.discard(take_finished(finished_.begin()->first).findings.footprint);
     again_.clear();
+    if (!shared_file_.empty()) ledger_.make_private(std::exchange(shared_file_, {}));
     manner_ = next_manner_;
     sight_ = next_sight_;
     next_ = committed_;

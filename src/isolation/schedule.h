@@ -23,6 +23,7 @@ public:
 
     bool is_over() const;
     Manner manner() const { return manner_; }
+    std::size_t lane_count() const;
     Sight sight() const { return sight_; }
     const std::string& needed_mirror() const { return needed_mirror_; }
     bool has_dependence() const;
@@ -51,6 +52,7 @@ private:
     Sight sight_ = Sight::Covered;
     Sight next_sight_ = Sight::Covered;
     std::string needed_mirror_;
+    std::string shared_file_;
     std::size_t committed_ = 0;
     std::size_t next_ = 0;
     std::atomic<std::size_t> end_;  ///< The first test that needs the next manner.
@@ -61,6 +63,7 @@ private:
     std::map<std::size_t, unsigned> disturbances_;
     std::shared_ptr<const std::string> legacy_ = std::make_shared<const std::string>();
     bool has_legacy_ = false;
+    bool has_one_lane_ = false;
 };
 
 }  // namespace assay

@@ -68,8 +68,7 @@ bool run_series(const Series& series, const Observer& observe) {
             for (const std::string& folder : series.empty_folders) ledger.start_empty(folder);
             if (!path_exists(scripts)) ledger.start_empty(scripts);
         }
-        std::vector<Places> places(
-            manner >= Manner::InOrder ? 1 : std::min<std::size_t>(series.jobs, series.size));
+        std::vector<Places> places(schedule.lane_count());
         for (std::size_t lane = 0; lane < places.size(); ++lane)
             places[lane] = places_for(lane, series, schedule, scratch.path());
         std::vector<std::jthread> lanes;

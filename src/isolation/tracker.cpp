@@ -20,25 +20,31 @@ bool would_change(PathUse use, bool exists) {
 }  // namespace
 
 void Tracker::begin() {
-    if (mirror_ != nullptr) findings_.footprint.version = mirror_->catch_up();
+    if (manner_ == Manner::Speculating) findings_.footprint.version = mirror_->catch_up();
 }
 
 Findings Tracker::finish() {
-    if (mirror_ != nullptr) {
+    if (manner_ == Manner::Speculating) {
         for (const std::string& arrival : std::exchange(arrivals_, {})) {
             for (std::string& path : mirror_->paths_below(arrival)) written_.insert(std::move(path));
         }
         findings_.footprint.changes = mirror_->take(std::exchange(written_, {}));
-        if (!mirror_->trouble().empty()) refuse(mirror_->trouble());
     }
+    if (mirror_ != nullptr && !mirror_->trouble().empty()) refuse(mirror_->trouble());
     has_stopped_ = false;
     return std::exchange(findings_, {});
 }
 
 bool Tracker::allows(const std::vector<Access>& accesses) {
+    std::set<bool> sides;
     for (const Access& access : accesses) {
-        if (!has_stopped_) judge(access);
+        if (const std::optional<Target> target = has_stopped_ ? std::nullopt : judge(access))
+            sides.insert(target->is_private);
     }
+    // Nothing can be renamed into a mount or out of it.
+    if (sides.size() == 2 && !has_stopped_ && manner_ == Manner::Speculating &&
+        places_.sight == Sight::Covered)
+        need(Sight::Bare);
     return !has_stopped_;
 }
 
@@ -51,6 +57,12 @@ void Tracker::need(Manner manner) {
 void Tracker::need(Sight sight) {
     findings_.needed_manner = manner_;
     findings_.needed_sight = sight;
+    has_stopped_ = true;
+}
+
+void Tracker::need_one_lane() {
+    findings_.needed_manner = manner_;
+    findings_.needs_one_lane = true;
     has_stopped_ = true;
 }
 
@@ -67,28 +79,55 @@ void Tracker::refuse(std::string cause) {
     has_stopped_ = true;
 }
 
-void Tracker::judge(const Access& access) {
-    if (access.use == PathUse::Share) return need(Manner::InOrder);
-    if (access.use == PathUse::Unknown) return need(Manner::Unwatched);
+std::optional<Tracker::Target> Tracker::judge(const Access& access) {
+    if (access.use == PathUse::Share || access.use == PathUse::Unknown) {
+        need(access.use == PathUse::Share || manner_ == Manner::InOrder ? Manner::InOrder
+                                                                        : Manner::Unwatched);
+        return std::nullopt;
+    }
     const bool only_reads = access.use == PathUse::Look || access.use == PathUse::List;
     const bool is_of_the_system = is_installed(access.path) && !is_within(access.path, places_.root) &&
                                   !is_within(access.path, places_.scratch);
-    if (only_reads && (mirror_ == nullptr || is_of_the_system)) return;
+    if (only_reads && (mirror_ == nullptr || is_of_the_system)) return std::nullopt;
     const std::optional<Target> target = resolve(access);
-    if (!target) return;
-    const bool changes = would_change(access.use, target->type != 0);
+    if (target) judge_target(access, *target);
+    return target;
+}
+
+void Tracker::judge_target(const Access& access, const Target& target) {
+    const bool changes = would_change(access.use, target.type != 0);
     if (manner_ == Manner::Reading) return changes ? need(Manner::Speculating) : void();
-    const auto is_in = [&](const char* folder) { return is_within(target->path, places_.root + folder); };
+    if (!target.is_private && is_within(target.path, places_.scratch) &&
+        (changes || access.use == PathUse::List))
+        return refuse("it reaches into " + places_.scratch +
+                      ", which Assay is working in; give the program a folder of its own");
+    const auto is_in = [&](const char* folder) { return is_within(target.path, places_.root + folder); };
     const bool is_the_suites =
-        is_within(target->path, places_.inputs) || is_in("/inputs") || is_in("/outputs") || is_in("/scripts");
+        is_within(target.path, places_.inputs) || is_in("/inputs") || is_in("/outputs") || is_in("/scripts");
     const bool can_be_covered =
         places_.sight == Sight::Bare && manner_ == Manner::Speculating && is_the_suites;
-    if (changes && !target->is_private && (can_be_covered || is_within(target->path, places_.inputs)))
-        return need_cover(target->path);
-    if (mirror_ == nullptr) return changes ? follow_real_change(*target) : void();
-    if (changes && access.is_given_whole && places_.sight == Sight::Covered && is_in("") && !is_the_suites)
+    if (changes && !target.is_private && (can_be_covered || is_within(target.path, places_.inputs)))
+        return need_cover(target.path);
+    if (manner_ == Manner::InOrder) {
+        if (mirror_ != nullptr && target.is_private) fill_for(access, target, changes);
+        return changes ? follow_real_change(target) : void();
+    }
+    const bool writes = changes && access.use != PathUse::Remove && access.use != PathUse::MoveAway;
+    if (writes && access.is_given_whole && places_.sight == Sight::Covered && is_in("") && !is_the_suites)
         return need(Sight::Bare);
-    target->is_private ? track_private(access, *target, changes) : track_real(access, *target, changes);
+    target.is_private ? track_private(access, target, changes) : track_real(access, target, changes);
+}
+
+/// The path itself has been brought on the way.
+void Tracker::fill_for(const Access& access, const Target& target, bool changes) {
+    if (target.type == S_IFDIR && !has_arrived(target.path)) {
+        const bool needs_names = access.use == PathUse::List || access.use == PathUse::Remove;
+        if (needs_names || is_within(target.path, places_.root))
+            mirror_->bring_names(target.path, !needs_names);
+        if (changes && (access.use == PathUse::MoveAway || access.is_arrival))
+            mirror_->bring_tree(target.path, [this](const std::string& path) { return has_arrived(path); });
+    }
+    if (changes && access.is_arrival) arrivals_.insert(target.path);
 }
 
 /// Without a cover, the copy of a file that is changed by its full name would go stale.
@@ -110,8 +149,10 @@ std::string Tracker::physical(const std::string& place) const {
 
 /// Then it is all there, and the ledger knows nothing of it.
 bool Tracker::has_arrived(const std::string& path) const {
-    return std::ranges::any_of(arrivals_,
-                               [&](const std::string& arrival) { return is_within(path, arrival); });
+    for (std::string part = path; !part.empty() && !arrivals_.empty(); part = parent_of(part)) {
+        if (arrivals_.contains(part)) return true;
+    }
+    return false;
 }
 
 Tracker::Target Tracker::visit(const std::string& named) {
@@ -143,7 +184,8 @@ std::optional<Tracker::Target> Tracker::resolve(const Access& access) {
         if (name == "." || name == "..") continue;
         place += "/" + name;
         if (is_special(place) || place == places_.side) return std::nullopt;
-        if (mirror_ != nullptr && parent_of(place) == places_.scratch && place != places_.mirror) {
+        if (manner_ == Manner::Speculating && parent_of(place) == places_.scratch &&
+            place != places_.mirror && place.size() == places_.mirror.size()) {
             findings_.needed_mirror = place;
             need(Manner::InOrder);
             return std::nullopt;
@@ -165,30 +207,29 @@ std::optional<Tracker::Target> Tracker::resolve(const Access& access) {
 }
 
 void Tracker::note_read(const Target& target) {
-    if (mirror_ == nullptr) return;
+    if (manner_ != Manner::Speculating) return;
     if (!written_.contains(target.path)) findings_.footprint.reads.insert(target.path);
-    if (ledger_.is_claimed_by_other(target.path, false, findings_.footprint.claims)) need(Manner::InOrder);
+    if (ledger_.is_claimed_by_other(target.path, false, findings_.footprint.claims)) need_one_lane();
 }
 
 void Tracker::track_private(const Access& access, const Target& target, bool changes) {
     Footprint& footprint = findings_.footprint;
     if (footprint.claims.contains(target.path)) return need_cover(target.path);
+    if (places_.sight == Sight::Bare && target.type == S_IFREG && is_within(target.path, places_.root) &&
+        ledger_.is_made_for_real(target.path)) {
+        findings_.shared_file = target.path;
+        return need(Sight::Pinned);
+    }
     if (target.has_other_names) return need(Manner::InOrder);
     if (access.use == PathUse::Overwrite && (target.type == 0 || target.type == S_IFREG)) {
         footprint.overwritten.insert(target.path);
     } else {
         note_read(target);
     }
-    const bool is_whole = has_arrived(target.path);
-    if (target.type == S_IFDIR) {
-        const bool needs_names = access.use == PathUse::List || access.use == PathUse::Remove;
-        if (!is_whole && (needs_names || is_within(target.path, places_.root)))
-            mirror_->bring_names(target.path, !needs_names);
-        footprint.reads.insert(target.path + (needs_names ? "/" : "//"));
-    }
+    fill_for(access, target, changes);
+    const bool is_listed = access.use == PathUse::List || access.use == PathUse::Remove;
+    if (target.type == S_IFDIR) footprint.reads.insert(target.path + (is_listed ? "/" : "//"));
     if (changes && target.type == S_IFDIR && (access.use == PathUse::MoveAway || access.is_arrival)) {
-        if (!is_whole)
-            mirror_->bring_tree(target.path, [this](const std::string& path) { return has_arrived(path); });
         footprint.reads.insert(target.path + "/");
         for (const std::string& path : mirror_->paths_below(target.path)) {
             note_read({path});
@@ -197,7 +238,6 @@ void Tracker::track_private(const Access& access, const Target& target, bool cha
         }
     }
     if (changes) written_.insert(target.path);
-    if (changes && access.is_arrival) arrivals_.insert(target.path);
 }
 
 void Tracker::track_real(const Access& access, const Target& target, bool changes) {
@@ -209,7 +249,7 @@ void Tracker::track_real(const Access& access, const Target& target, bool change
     note_read(target);
     if (access.use == PathUse::List) {
         footprint.reads.insert(target.path + "/");
-        if (ledger_.is_claimed_by_other(target.path, true, footprint.claims)) need(Manner::InOrder);
+        if (ledger_.is_claimed_by_other(target.path, true, footprint.claims)) need_one_lane();
     }
     if (!changes || has_stopped_ || footprint.claims.contains(target.path)) return;
     // Making a new file is the one change outside the mirror that can be taken back.

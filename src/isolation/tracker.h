@@ -43,15 +43,17 @@ struct Findings {
     std::optional<Manner>
         needed_manner;          ///< The attempt was stopped, and has to be made again in this manner,
     std::string needed_mirror;  ///< and perhaps in the mirror of another lane.
+    bool needs_one_lane = false;
     std::optional<Sight> needed_sight;
-    std::string refusal;  ///< It was stopped for good.
+    std::string shared_file;  ///< An earlier test has made it as a real file, and it belongs in the copy.
+    std::string refusal;      ///< It was stopped for good.
 };
 
 /// Follows the accesses of one lane's tests, brings them their files, and stops what its manner cannot take
 /// back.
 class Tracker {
 public:
-    /// There is a mirror to keep up only when speculating.
+    /// `mirror` is given if it has to be filled on demand.
     Tracker(Manner manner, Places places, Ledger& ledger, Mirror* mirror)
         : manner_(manner), places_(std::move(places)), ledger_(ledger), mirror_(mirror) {}
 
@@ -72,12 +74,16 @@ private:
     std::optional<Target> resolve(const Access& access);
     bool has_arrived(const std::string& path) const;
     Target visit(const std::string& named);
-    void judge(const Access& access);
+    std::optional<Target> judge(const Access& access);
+    void judge_target(const Access& access, const Target& target);
+    void fill_for(const Access& access, const Target& target, bool changes);
     void track_private(const Access& access, const Target& target, bool changes);
     void track_real(const Access& access, const Target& target, bool changes);
     void note_read(const Target& target);
     void need(Manner manner);
     void need(Sight sight);
+    /// It has come across a real file that another test is still using.
+    void need_one_lane();
     /// A test needs the two names of a file to be one file.
     void need_cover(const std::string& path);
     void follow_real_change(const Target& target);

@@ -55,8 +55,14 @@ Result<std::string> name_for(const SuiteSettings& settings, const fs::path& root
                      fmt::format("{} {} {} {}", settings.format, settings.decodes_escapes,
                                  settings.merges_errors, options.timeout.count()),
                      settings.program.empty() ? stamp_of_tree(settings.expectations_folder()) : ""};
-    for (const char* folder : {"inputs", "scripts", "testplans.alt/testscripts"})
-        parts.push_back(stamp_of_tree(root / folder));
+    // The files at the top are left out, since the matrix's own log tends to be there.
+    std::error_code error;
+    std::set<fs::path> folders;
+    for (const fs::directory_entry& entry : fs::directory_iterator(root, error)) {
+        if (entry.is_directory(error) && !is_among(entry.path().filename().native(), ".git .assay outputs"))
+            folders.insert(entry.path());
+    }
+    for (const fs::path& folder : folders) parts.push_back(stamp_of_tree(folder));
     for (const SuiteProgram& program : programs) {
         parts.push_back(TRY(digest_of_file(program.file)) + stamp_of_libraries(program.file));
         for (const std::string& word : program.words)

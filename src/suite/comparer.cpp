@@ -30,7 +30,7 @@ std::string_view file_name(std::string_view path) {
     return path.substr(path.rfind('/') + 1);
 }
 
-constexpr std::array<std::string_view, 5> leads = {"\n", "sage: ", "or: ", "Try '", "Try `"};
+constexpr std::array<std::string_view, 6> leads = {"\n", "ample: ", "sage: ", "or: ", "Try '", "Try `"};
 
 /// Whether a word of this size starts the text, and the line goes on.
 bool starts_with_word(std::string_view text, std::size_t size) {
