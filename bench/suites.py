@@ -29,7 +29,7 @@ def make_root(root: Path, lines: list[str], flags: str = "") -> None:
     (root / "universe").write_text("".join(f"-P[{line}] {flags.format(index)}\n" for index, line in enumerate(lines)))
 
 
-def median_walls(commands: Mapping[str, tuple[Command, Path, str]], rounds: int = 7) -> dict[str, float]:
+def median_walls(commands: Mapping[str, tuple[Command, Path, str]], rounds: int = 5) -> dict[str, float]:
     """The commands take turns, so that a drift of the machine hits all alike."""
     walls: dict[str, list[float]] = {name: [] for name in commands}
     for _ in range(rounds):

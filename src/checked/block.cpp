@@ -137,7 +137,7 @@ std::vector<OracleBlock> find_blocks(const std::string& file, std::string_view t
     const bool has_old_mac_lines = !text.contains('\n') && text.contains('\r');
     if (is_utf16(text) || has_old_mac_lines) {
         const std::string plain = replace_all(
-            replace_all(text.substr(has_old_mac_lines ? 0 : 2), std::string_view("", 1), ""), "\r", "\n");
+            replace_all(text.substr(has_old_mac_lines ? 0 : 2), std::string(1, '\0'), ""), "\r", "\n");
         if (find_blocks(file, "\n" + plain).empty()) return {};
         return {{.line = 1,
                  .flaw = Diagnostic{has_old_mac_lines ? "its lines end in a bare CR; save it with LF or CRLF"

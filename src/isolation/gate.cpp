@@ -100,7 +100,8 @@ void Gate::serve() {
 void Gate::answer(const seccomp_notif& call) {
     const std::lock_guard lock(guard_);
     const bool is_own = std::cmp_equal(call.pid, own_thread_);
-    const bool is_allowed = (is_own ? watches_own_ : watches_others_) ? keeper_(accesses_of(call)) : is_own;
+    const bool is_watched = is_own ? watches_own_ : watches_others_;
+    const bool is_allowed = is_watched ? keeper_(accesses_of(call)) : is_own;
     std::uint64_t id = call.id;
     // While the call waits, its thread's id cannot be anyone else's.
     if (!is_allowed && !is_own && ioctl(listener_.number(), SECCOMP_IOCTL_NOTIF_ID_VALID, &id) == 0)
