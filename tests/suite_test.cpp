@@ -248,6 +248,14 @@ TEST_F(Suite, CrashesHangsAndFloodsNeverPassAndAreNotLearned) {
     EXPECT_EQ(verdicts("--timeout 1"), "crashed timeout failed crashed crashed failed passed passed");
 }
 
+TEST_F(Suite, ALineForTheShellIsJudgedLikeAnyOther) {
+    write_suite("-P['kill -SEGV $$' | cat]\n");
+    EXPECT_EQ(verdicts(), "crashed");
+    write("u", "-P[-c 'echo $0' | cat]\n");
+    expect(0, "assay learn u --exe dash");
+    EXPECT_EQ(learned().front(), "dash\n");
+}
+
 TEST_F(Suite, OpeningStandardErrorAnewLosesNothing) {
     write_suite("-P['echo $A >/dev/stderr; seq 100000 >/dev/stderr']\n");
     expect(0, "A=1 assay learn");

@@ -1,3 +1,5 @@
+// The steps of a test. Those that need a shell are in enactment_shell.cpp.
+
 #include "suite/enactment.h"
 
 #include <fcntl.h>
@@ -6,24 +8,10 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
-#include <charconv>
-#include <csignal>
-
-#include "runtime_texts.h"
 #include "suite/output_files.h"
 
 namespace assay {
 namespace {
-
-std::unexpected<Observation> broken(std::string cause) {
-    return std::unexpected(Observation{.ending = Ending::Invalid, .detail = std::move(cause)});
-}
-
-/// A shell gives a death by signal N as 128 + N, which a program can also exit with.
-Status status_from_shell(int code) {
-    constexpr std::array fatal = {SIGILL, SIGTRAP, SIGABRT, SIGBUS, SIGFPE, SIGKILL, SIGSEGV, SIGSYS};
-    return contains(fatal, code - 128) ? Status{.signal = code - 128} : Status{.code = code};
-}
 
 int flags_for(Redirection::Kind kind) {
     if (kind == Redirection::Kind::Read) return O_RDONLY;
@@ -130,11 +118,7 @@ std::optional<Command> Enactment::direct_command(const SimpleCommand& simple) co
     if (test_.driver.empty()) {
         if (!name.contains('/') || !state_.folder.empty()) command.program = program.file;
     } else if (!name.contains('/') || name.contains('=')) {
-        // It can be a command of the shell's own, or be on a PATH that the suite has set.
-        const auto is_path = [](const std::string& entry) { return entry.starts_with("PATH"); };
-        if (!find_program(name) || is_among(name, "echo printf test [ kill pwd") ||
-            state_.functions.contains(name) || std::ranges::any_of(command.environment, is_path))
-            return std::nullopt;
+        if (!find_program(name) || !is_found_alike_by_shell(name)) return std::nullopt;
     }
     return command;
 }
@@ -186,71 +170,6 @@ Enactment::Step Enactment::run_directly(const Command& command, const SimpleComm
     return {};
 }
 
-std::string Enactment::shell_command() const {
-    std::string text = test_.driver;
-    if (text.empty()) {
-        const SuiteProgram& program = production_.program;
-        const bool can_move = test_.has_pasted_scripts() || !state_.folder.empty();
-        text = can_move && program.words.front().starts_with('.') ? "\"$assay_program\""
-                                                                  : shell_word(program.words.front());
-        if (!program.words.front().contains('/')) text = shell_word(program.file.native());
-        for (std::size_t index = 1; index < program.words.size(); ++index)
-            text += " " + shell_word(program.words[index]);
-    }
-    text += " " + relocated(test_.parameters);
-    if (!test_.input.empty()) text += " < " + shell_word(root_) + "/inputs/" + name_for_shell(test_.input);
-    text += is_private() ? " > " + shell_word(in_outputs(test_.output_name(index_))) : " >&3 3>&-";
-    return production_.merges_errors ? text + " 2>&1" : text;
-}
-
-Enactment::Step Enactment::run_in_shell() {
-    const PastedScripts& pasted = production_.suite.pasted;
-    const std::string scripts = shell_word(root_ + "/scripts");
-    std::string moves;
-    for (const Move& move : test_.has_pasted_scripts() ? test_.moves : std::vector<Move>{}) {
-        moves += fmt::format("mv -f -- {0} {1} 2>/dev/null || mv -f -- {2}/{0} {1} 2>/dev/null\n",
-                             name_for_shell(move.from), shell_word(in_outputs(move.to)), scripts);
-    }
-    const std::string before = relocated(pasted.text_of(test_.pasted_before));
-    const std::string after = relocated(pasted.text_of(test_.pasted_after));
-    const std::string users_text = before + test_.driver + " " + test_.parameters + "\n" + after;
-    const bool can_change_state = test_.has_pasted_scripts() || !test_.driver.empty() ||
-                                  test_.parameters.find_first_of(";&") != std::string::npos;
-    const bool is_left_running = test_.is_in_background && !test_.has_pasted_scripts();
-    const std::string script = fill_template(
-        runtime::suite_test_sh_in,
-        {{"PRELUDE", state_.prelude()},
-         {"BEFORE", before},
-         {"SCRIPTS", scripts},
-         {"NAME", shell_word(production_.program.words.front())},
-         {"FILE", shell_word(production_.program.file.native())},
-         {"COMMAND", shell_command() + (test_.is_in_background && !is_left_running ? " &" : "")},
-         {"MOVES", moves},
-         {"AFTER", after},
-         {"EPILOGUE", can_change_state && !is_left_running ? state_.epilogue(users_text) : ""}});
-    if (!test_.input.empty() && !test_.input.contains('$') && before.empty())
-        TRY(open_file(root_ + "/inputs/" + name_as_word(test_.input).text, O_RDONLY));
-
-    Command command = command_for({"sh", "-c", script});
-    command.program = "/bin/sh";
-    report_ = Descriptor(memfd_create("report", MFD_CLOEXEC));
-    Result<Process> shell = Process::start(
-        command,
-        {errors_.sink(), errors_.sink(), is_private() ? no_input() : output_.number(), report_.number()});
-    if (shell && is_left_running) {
-        background_.emplace(std::move(*shell));
-        return {};
-    }
-    TRY(finish(std::move(shell), test_.has_pasted_scripts()));
-    const std::string report = read_from(report_.number());
-    state_.absorb(users_text, std::string_view(report).substr(report.find('\n') + 1), command.environment,
-                  index_);
-    state_.note_definitions(before + after);
-    if (state_.folder == root_ + "/scripts") state_.folder.clear();
-    if (test_.is_in_background) background_.emplace(std::move(lingering_.back()));
-    return {};
-}
-
 Enactment::Step Enactment::move_files() const {
     for (const Move& move : test_.moves) {
         for (const std::string& from : {folder(), root_ + "/scripts"}) {
@@ -290,18 +209,7 @@ Observation Enactment::observe() {
 }
 
 Enactment::Step Enactment::collect(Observation& observation) const {
-    std::optional<Status> status = status_;
-    if (report_) {
-        const std::string report = read_from(report_.number());
-        int code = 0;
-        const bool has_run =
-            std::from_chars(report.data(), report.data() + report.size(), code).ec == std::errc{};
-        const bool is_missing =
-            (code == 127 && observation.log.ends_with("not found\n")) ||
-            (code == 2 && observation.log.starts_with("sh: ") && observation.log.contains(": cannot "));
-        if (!has_run || is_missing) return broken("the shell could not run it");
-        status = status_from_shell(code);
-    }
+    const std::optional<Status> status = report_ ? TRY(status_in_shell(observation.log)) : status_;
     if (is_private()) {
         const std::string path = in_outputs(test_.output_name(index_));
         const Descriptor output(open(path.c_str(), O_RDONLY | O_CLOEXEC | O_NONBLOCK));

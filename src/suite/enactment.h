@@ -35,6 +35,10 @@ private:
     using Step = std::expected<void, Observation>;
     using Streams = std::array<int, 3>;
 
+    static std::unexpected<Observation> broken(std::string cause) {
+        return std::unexpected(Observation{.ending = Ending::Invalid, .detail = std::move(cause)});
+    }
+
     Step run_steps();
     Step run_hooks(const std::vector<Hook>& hooks);
     Step run_command();
@@ -45,6 +49,9 @@ private:
 
     std::optional<Command> direct_command(const SimpleCommand& simple) const;
     std::string shell_command() const;
+    /// False for a command of the shell's own, and if the suite has set the PATH.
+    bool is_found_alike_by_shell(const std::string& name) const;
+    std::expected<Status, Observation> status_in_shell(std::string_view log) const;
     Command command_for(Strings arguments) const;
     std::expected<int, Observation> open_file(const std::string& path, int flags);
     std::expected<Streams, Observation> redirected(const SimpleCommand& simple);
