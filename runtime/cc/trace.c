@@ -128,7 +128,7 @@ static const char* start_script_trace(const char* folder, const char* program) {
     return path;
 }
 
-extern __attribute__((weak)) char** environ;
+#pragma weak environ
 
 void assay_attach_trace(int count, char** arguments, char** environment) {
     static int is_attached;
