@@ -20,7 +20,8 @@ public:
             !seen_.insert(name_.starts_with("stdin") ? "stdin" : name_).second)
             stop("a block has only one (" + name_ + " ...)");
         if (name_ == "expect-failure") {
-            plan_.should_fail = scheme::parts_of(form, 0, 1).size() < 2;
+            scheme::parts_of(form, 0, 1);  // Refuses more than one part.
+            plan_.should_fail = true;
         } else if (name_ == "env") {
             const std::vector<Pair*> parts = scheme::parts_of(form, 2, 2);
             if (!is_variable_name(text_in(parts[0])))

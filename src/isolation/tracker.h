@@ -13,7 +13,7 @@ enum class Manner : std::uint8_t {
     Reading,      ///< Side by side in the real root, until one is about to write.
     Speculating,  ///< Side by side in mirrors. A test that saw a file before an earlier one changed it runs
                   ///< again.
-    InOrder,      ///< One at a time in a whole copy, because they share something outside it.
+    InOrder,      ///< One at a time in one copy, because they share something outside it.
     Unwatched,    ///< The same, without a gate.
 };
 

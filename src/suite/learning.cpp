@@ -23,18 +23,12 @@ Outputs Lesson::proposal(std::size_t test) const {
     return unpack<Outputs>(spool_.read(proposals_[test])).value();
 }
 
-std::vector<std::size_t> Lesson::indexes_of(const std::vector<std::size_t>& tests) const {
-    std::vector<std::size_t> indexes;
-    for (const std::size_t test : tests) indexes.push_back(group_.index_of(test));
-    return indexes;
-}
-
 Result<> Lesson::prepare(const RunOptions& options, const Failure& failed) {
     TRY(check_folder());
     TRY(group_.build());
     std::vector<std::size_t> tests(group_.size());
     std::iota(tests.begin(), tests.end(), 0);
-    is_independent_ = group_.run(group_.program(), indexes_of(tests), options,
+    is_independent_ = group_.run(group_.program(), group_.indexes_of(tests), options,
                                  [&](std::size_t test, Observation observation) {
                                      if (!observation.completed())
                                          return failed(test, judge_unfinished(observation));
@@ -50,7 +44,7 @@ Result<> Lesson::prepare(const RunOptions& options, const Failure& failed) {
     if (is_independent_ || !is_whole) std::erase_if(tests, is_settled);
     if (!is_whole) is_independent_ = is_independent_ || group_.expectations().is_independent();
 
-    group_.run(group_.program(), indexes_of(tests), options,
+    group_.run(group_.program(), group_.indexes_of(tests), options,
                [&](std::size_t turn, Observation observation) {
                    const std::size_t test = tests[turn];
                    if (is_settled(test)) return;
@@ -74,7 +68,7 @@ Result<> Lesson::prepare_reference(const RunOptions& options) {
     std::vector<std::size_t> tests(group_.size());
     std::iota(tests.begin(), tests.end(), 0);
     Result<> ran;
-    is_independent_ = group_.run(group_.program(), indexes_of(tests), options,
+    is_independent_ = group_.run(group_.program(), group_.indexes_of(tests), options,
                                  [&](std::size_t test, Observation observation) {
                                      if (observation.ending == Ending::Invalid && ran)
                                          ran = fail(observation.detail,

@@ -26,7 +26,6 @@ private:
     Result<> check_folder() const;
     void propose(std::size_t test, const Outputs& outputs);
     Outputs proposal(std::size_t test) const;
-    std::vector<std::size_t> indexes_of(const std::vector<std::size_t>& tests) const;
 
     SuiteGroup& group_;
     Spool spool_;

@@ -94,10 +94,15 @@ bool SuiteGroup::run(const SuiteProgram& program, const std::vector<std::size_t>
     return !has_dependence && cast.tests.size() == suite_.universe.size();
 }
 
-void SuiteGroup::execute(const std::vector<std::size_t>& tests, unsigned repeat, const RunOptions& options,
-                         const Observer& observe) {
+std::vector<std::size_t> SuiteGroup::indexes_of(const std::vector<std::size_t>& tests) const {
     std::vector<std::size_t> indexes;
     for (const std::size_t test : tests) indexes.push_back(index_of(test));
+    return indexes;
+}
+
+void SuiteGroup::execute(const std::vector<std::size_t>& tests, unsigned repeat, const RunOptions& options,
+                         const Observer& observe) {
+    const std::vector<std::size_t> indexes = indexes_of(tests);
     const bool traces = branches_ && repeat == 0;
     if (traces) trace_of_test_.resize(size());
     const auto keep_trace = [&](std::size_t turn, Observation observation) {

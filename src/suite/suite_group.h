@@ -33,6 +33,7 @@ public:
         std::optional<bool> runs_earlier_tests;  ///< If it is not given, the expectations say whether to.
     };
 
+    std::vector<std::size_t> indexes_of(const std::vector<std::size_t>& tests) const;
     /// Runs the tests at these places in the universe, and those before them that they may depend on.
     /// Gives whether the whole universe ran, and no test looked at what another had left.
     bool run(const SuiteProgram& program, const std::vector<std::size_t>& indexes, const RunOptions& options,
