@@ -261,4 +261,14 @@ TEST_F(Checked, AMalformedAnswerIsTheProgramsFaultAndHasItsPlace) {
     EXPECT_EQ(verdict_of(R"((run "true")(test (list? (json (input)))))"), "error");
 }
 
+TEST_F(Checked, WithoutATemporaryFolderNothingRunsInTheUsersOwn) {
+    write("work/answer", "mine");
+    write("tests/in.txt", block(R"((run "rm answer")(test #t))"));
+    EXPECT_THAT(expect(1, "TMPDIR=/proc assay run"), HasSubstr("cannot make a temporary folder"));
+    EXPECT_TRUE(exists("work/answer"));
+    write("input", "mine");
+    EXPECT_THAT(expect(2, "TMPDIR=/proc assay run --debug tests/in.txt"), HasSubstr("check TMPDIR"));
+    EXPECT_EQ(read("input"), "mine");
+}
+
 }  // namespace

@@ -129,6 +129,7 @@ Result<OracleGroup::Launch> CheckedGroup::launch(std::size_t test, const Evidenc
 Judgement CheckedGroup::ask_checker(const Plan& plan, const Evidence& evidence, Seconds timeout) const {
     // It works on a copy, so that a run which is kept is as the program left it.
     const ScratchFolder scratch;
+    if (const Result<> made = scratch.check(); !made) return {Verdict::Error, {made.error().message}};
     const Evidence copy{scratch.path(), evidence.seed, evidence.observation};
     std::error_code error;
     fs::copy(evidence.work(), copy.work(), fs::copy_options::recursive | fs::copy_options::copy_symlinks,

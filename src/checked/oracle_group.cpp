@@ -96,6 +96,7 @@ Judgement OracleGroup::judge(std::size_t /*test*/, const Observation& observatio
 
 Result<Tracing> OracleGroup::trace(std::vector<std::size_t> tests, const RunOptions& options) {
     const ScratchFolder side;
+    TRY(side.check());
     BranchRegister branches;
     TraceFile trace(side.path() / "trace", branches);
     std::vector<Observation> observations;
@@ -116,6 +117,7 @@ Result<Status> OracleGroup::debug(std::size_t test) {
     if (const std::optional<Judgement> obstacle = judge_unrunnable(test))
         return fail(join(obstacle->reasons, "\n"));
     const ScratchFolder scratch;
+    TRY(scratch.check());
     const Evidence evidence{scratch.path(), *options_.seed};
     std::error_code error;
     fs::create_directory(evidence.work(), error);

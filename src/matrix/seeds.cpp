@@ -108,6 +108,7 @@ Result<Strings> read_seeds(const fs::path& header) {
 
 Result<fs::path> build_version(const Seeding& seeding, const std::string& macro, const Settings& settings) {
     const ScratchFolder scratch;
+    TRY(scratch.check());
     const fs::path program = scratch.path() / "program";
     TRY(seeding.recipe.empty() ? build_from_sources(seeding, macro, settings, program)
                                : build_by_recipe(seeding.recipe, macro, program));

@@ -14,4 +14,9 @@ ScratchFolder::~ScratchFolder() {
     remove_tree(path_);
 }
 
+Result<> ScratchFolder::check() const {
+    if (path_.empty()) return fail("cannot make a temporary folder; check TMPDIR");
+    return {};
+}
+
 }  // namespace assay

@@ -14,6 +14,8 @@ public:
     ScratchFolder& operator=(ScratchFolder&&) = delete;
     ~ScratchFolder();
 
+    /// Fails if none could be made: files would then land in the working folder.
+    Result<> check() const;
     /// Empty if none could be made.
     const fs::path& path() const { return path_; }
 

@@ -52,7 +52,7 @@ Result<Status> compile_with_probes(const Strings& words, const std::function<voi
     if (line.sources().empty() && !line.links()) return run_openly(line.words());
     if (line.has("-m32 -mx32 -m16")) return fail("assay cc builds for x86-64 only");
     const ScratchFolder scratch;
-    if (scratch.path().empty()) return fail("cannot make a temporary folder; check TMPDIR");
+    TRY(scratch.check());
     const Strings runtime = TRY(runtime_for(line, scratch.path()));
 
     // The plain build gives the warnings, the errors and the dependency files, all as the user knows them.
