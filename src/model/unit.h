@@ -24,10 +24,11 @@ struct Function {
     bool reads_errno = false;
     std::string obstacle;                 ///< Why no harness can call it; empty if one can.
     std::vector<std::string> references;  ///< The functions and globals that it names.
+    std::uint64_t digest = 0;             ///< Of its code, wherever in the file that stands.
 
     void serialize(auto& archive) {
         archive(name, place, signature, result, parameters, is_static, is_subject, is_inline_only,
-                is_address_taken, reads_errno, obstacle, references);
+                is_address_taken, reads_errno, obstacle, references, digest);
     }
 };
 
@@ -59,7 +60,8 @@ struct Unit {
     std::vector<Function> functions;
     std::vector<Global> globals;
     std::vector<External> externals;
-    std::vector<Site> sites;  ///< In the order of their goals.
+    std::uint64_t data_digest = 0;  ///< Of the definitions of its globals.
+    std::vector<Site> sites;        ///< In the order of their goals.
 
     Goal goal_count() const {
         return sites.empty() ? 0 : sites.back().first_goal + sites.back().goal_count();
@@ -68,7 +70,7 @@ struct Unit {
     std::optional<std::uint32_t> find_function(std::string_view name) const;
     std::optional<std::uint32_t> find_global(std::string_view name) const;
 
-    void serialize(auto& archive) { archive(types, functions, globals, externals, sites); }
+    void serialize(auto& archive) { archive(types, functions, globals, externals, data_digest, sites); }
 };
 
 }  // namespace assay

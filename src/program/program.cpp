@@ -1,6 +1,8 @@
 #include "program/program.h"
 
 #include "program/harness.h"
+#include "support/archive.h"
+#include "support/hash.h"
 
 namespace assay {
 
@@ -36,7 +38,8 @@ void Program::merge_units() {
         first_goals_.push_back(unit_.goal_count());
         first_functions_.push_back(static_cast<std::uint32_t>(unit_.functions.size()));
         for (const Function& function : sources_[index]->unit().functions) {
-            unit_.functions.push_back({.name = function.name, .place = function.place});
+            unit_.functions.push_back(
+                {.name = function.name, .place = function.place, .digest = function.digest});
         }
         for (Site site : sources_[index]->unit().sites) {
             site.first_goal += first_goals_.back();
@@ -108,6 +111,17 @@ void Program::follow(std::size_t source, const std::string& name,
     if (outside_.at(external->symbol) == Treatment::Unresolved) reach.unresolved.insert(name);
     reach.compares_memory =
         reach.compares_memory || (name.ends_with("cmp") && is_among(name, observed_comparisons));
+}
+
+std::string Program::fingerprint(std::uint32_t function) const {
+    const Reach reached = reach(function);
+    std::string parts = libraries_stamp_ + subject().compiler->identity();
+    for (const Member& parameter : unit_.functions[function].parameters) parts += pack(parameter.uses);
+    for (std::size_t index = 0; index < unit_.functions.size(); ++index) {
+        if (reached.functions[index]) parts += pack(unit_.functions[index].digest);
+    }
+    for (const auto& source : sources_) parts += pack(source->unit().data_digest, source->file.flags);
+    return digest({parts});
 }
 
 std::string Program::obstacle(std::uint32_t function) const {

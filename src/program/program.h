@@ -39,6 +39,8 @@ public:
     const std::string& libraries_stamp() const { return libraries_stamp_; }
 
     Reach reach(std::uint32_t function) const;
+    /// Changes with any code, type or variable that a search of the function depends on, but not with lines.
+    std::string fingerprint(std::uint32_t function) const;
     /// Why the function cannot be called; empty if it can.
     std::string obstacle(std::uint32_t function) const;
 

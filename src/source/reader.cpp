@@ -7,6 +7,7 @@
 #include "source/probe_planner.h"
 #include "source/references.h"
 #include "source/type_reader.h"
+#include "support/hash.h"
 
 namespace assay {
 namespace {
@@ -32,7 +33,10 @@ struct Definition {
 class Reader {
 public:
     Reader(const Parse& parse, std::string_view text, const fs::path& source)
-        : errors_(parse.errors()), source_(source), planner_(text, reading_.unit.sites, reading_.probes) {
+        : text_(text),
+          errors_(parse.errors()),
+          source_(source),
+          planner_(text, reading_.unit.sites, reading_.probes) {
         reading_.has_errors = !std::ranges::all_of(errors_, &ParseError::is_in_system_header);
         for (const CXCursor& cursor : children_of(parse.root())) index(cursor);
     }
@@ -98,6 +102,13 @@ private:
         return found != errors_.end() ? &*found : nullptr;
     }
 
+    std::uint64_t digest_of(const Node& node, std::uint64_t seed = 0) const {
+        std::string code;
+        for (unsigned at = next_code(text_, node.begin); at < node.end; at = next_code(text_, at + 1))
+            code += text_[at];
+        return hash_of(code, seed);
+    }
+
     static Strings names_in(const References& references) {
         Strings names;
         for (const auto& [name, cursor] : references.named) names.push_back(name);
@@ -113,6 +124,7 @@ private:
         function.is_static = is_static(cursor);
         function.is_inline_only = !function.is_static && clang().Cursor_isFunctionInlined(cursor) != 0;
         function.is_address_taken = address_taken_.contains(function.name);
+        function.digest = digest_of(definition.node);
         function.reads_errno = definition.references.reads_errno;
         function.references = names_in(definition.references);
         Strings spellings;
@@ -151,6 +163,7 @@ private:
         global.is_lookup_table =
             is_array(type) && has_initializer(cursor) && !changeable_.contains(global.member.name);
         global.references = names_in(definition.references);
+        reading_.unit.data_digest = digest_of(definition.node, reading_.unit.data_digest);
         reading_.unit.globals.push_back(std::move(global));
     }
 
@@ -171,6 +184,7 @@ private:
         }
     }
 
+    std::string_view text_;
     Reading reading_;
     std::vector<ParseError> errors_;
     const fs::path& source_;
