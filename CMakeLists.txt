@@ -33,7 +33,8 @@ target_link_libraries(assay PRIVATE assay_engine)
 target_compile_definitions(assay PRIVATE ASSAY_VERSION="${PROJECT_VERSION}")
 # The code under test is loaded into this program, and finds its probes and stand-ins here.
 target_link_options(assay PRIVATE
-    "LINKER:--export-dynamic-symbol=assay_*" "LINKER:--export-dynamic-symbol=__wrap_*" "LINKER:-z,now")
+    "LINKER:--export-dynamic-symbol=assay_*" "LINKER:--export-dynamic-symbol=__wrap_*"
+    "LINKER:--export-dynamic-symbol=_Zn[wa]m*" "LINKER:--export-dynamic-symbol=_Zd[la]Pv*" "LINKER:-z,now")
 
 # Nearly all of clang-tidy's time goes on the same headers, so scripts/lint gives it each folder as one unit.
 foreach(source IN LISTS engine_sources cli_sources)

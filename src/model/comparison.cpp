@@ -2,6 +2,8 @@
 
 #include <algorithm>
 #include <cmath>
+#include "model/json.h"
+#include "support/hash.h"
 
 namespace assay {
 namespace {
@@ -74,6 +76,10 @@ bool matches(const Value& expected, const Value& actual) {
     if (const Value* sign = expected.find(mark::sign); sign != nullptr && actual.is(ValueKind::Integer)) {
         return sign->integer == sign_of(actual.integer);
     }
+    if (const Value* sum = expected.find(mark::digest); sum != nullptr && actual.find(mark::digest) == nullptr)
+        return sum->bytes == digest_value(actual).items.front().bytes;
+    if (const Value* near = expected.find(mark::near); near != nullptr && expected.find(mark::within) != nullptr && number_in(actual))
+        return std::abs(number_in(*near).value_or(NAN) - *number_in(actual)) <= number_in(*expected.find(mark::within)).value_or(0);
     // A long double holds every 64-bit integer and every double exactly. NaN is stored as text.
     if (const auto left = number_in(expected), right = number_in(actual); left && right) {
         return *left == *right && std::signbit(*left) == std::signbit(*right);
@@ -138,6 +144,29 @@ std::size_t unchecked_parts(const Value& value) {
 bool has_checked_part(const Value& value) {
     if (value.find(mark::any) != nullptr) return false;
     return value.items.empty() || std::ranges::any_of(value.items, has_checked_part);
+}
+
+Value digest_value(const Value& value) { return Value::marked(mark::digest, Value::of_text(digest({to_json(value)}))); }
+
+Value abridged(Value value, std::size_t longest) {
+    if (to_json(value).size() <= longest) return value;
+    if (!value.is(ValueKind::Record) && unchecked_parts(value) == 0) return digest_value(value);
+    for (Value& item : value.items) item = abridged(std::move(item), longest);
+    return value;
+}
+
+Value changes_between(const Value& before, Value after) {
+    if (!after.is(ValueKind::Record) || !have_same_parts(before, after)) return after;
+    Value changes = Value::record();
+    for (std::size_t index = 0; index < after.items.size(); ++index) {
+        const Value* old = before.find(after.names[index]);
+        if (old == nullptr) {
+            changes.add(after.names[index], std::move(after.items[index]));
+        } else if (!matches(*old, after.items[index])) {
+            changes.add(after.names[index], changes_between(*old, std::move(after.items[index])));
+        }
+    }
+    return changes;
 }
 
 }  // namespace assay

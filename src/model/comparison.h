@@ -34,4 +34,13 @@ std::size_t unchecked_parts(const Value& value);
 /// Whether some part of the value is checked.
 bool has_checked_part(const Value& value);
 
+/// What stands for the value in an expectation, and matches no other.
+Value digest_value(const Value& value);
+
+/// The value, with a digest in place of each list or run of bytes whose JSON is longer than this.
+Value abridged(Value value, std::size_t longest);
+
+/// `after`, without the fields that are as they were `before`.
+Value changes_between(const Value& before, Value after);
+
 }  // namespace assay

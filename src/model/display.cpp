@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include "model/json.h"
+#include "model/unit.h"
 
 namespace assay {
 namespace {
@@ -11,7 +12,24 @@ constexpr std::size_t longest_shown = 200;
 constexpr std::size_t most_differences = 12;
 
 std::string without_scope(std::string_view name) {
-    return replace_all(name, channel::global_prefix, "");
+    const std::size_t at = name.starts_with('*') ? 1 : 0;
+    return name.substr(at).starts_with(channel::global_prefix) ? std::string(name).erase(at, channel::global_prefix.size()) : std::string(name);
+}
+
+/// `init(it); push(it, value = 1)`
+std::string display_steps(const Value& steps) {
+    Strings calls;
+    for (const Value& step : steps.items) {
+        if (step.names.empty()) continue;
+        const Value& arguments = step.items.front();
+        const std::string& name = step.names.front();
+        if (name == mark::set) {
+            calls.push_back(display(arguments));
+        } else {
+            calls.push_back(arguments.find(mark::same) != nullptr ? name + "(the same)" : display_call(name, arguments));
+        }
+    }
+    return join(calls, "; ");
 }
 
 /// Long runs of bytes are shown around `focus`.
@@ -31,6 +49,12 @@ std::optional<std::string> display_marked(const Value& value) {
         return text;
     }
     if (const Value* function = value.find(mark::function)) return function->bytes;
+    if (const Value* stub = value.find(mark::stub)) return "the stub " + stub->bytes;
+    if (const Value* token = value.find(mark::token)) return "(void *)" + display(*token);
+    if (const Value* calls = value.find(mark::calls)) return "[" + display_steps(*calls) + "]";
+    if (const Value* sum = value.find(mark::digest)) return "a long value with the digest " + sum->bytes.substr(0, 8);
+    if (const Value* within = value.find(mark::within); within != nullptr && value.find(mark::near) != nullptr)
+        return display(*value.find(mark::near)) + " within " + display(*within);
     if (const Value* sign = value.find(mark::sign)) return sign->integer < 0 ? "below 0" : "above 0";
     if (value.find(mark::set) != nullptr) return "not NULL";
     if (value.find(mark::freed) != nullptr) return "freed";
@@ -40,6 +64,7 @@ std::optional<std::string> display_marked(const Value& value) {
 
 std::string display_side(const std::string& path, const std::optional<Value>& side,
                          const std::optional<Value>& other) {
+    if (!side && (path == channel::thrown || path == channel::calls || path == channel::result)) return "nothing";
     if (!side)
         return path == channel::standard_output || path == channel::standard_error ? "nothing" : "unchanged";
     if (!side->is(ValueKind::Bytes) || !other) return display(*side);
@@ -49,6 +74,8 @@ std::string display_side(const std::string& path, const std::optional<Value>& si
 
 std::string subject_of(const std::string& path) {
     if (path == channel::result) return "returned";
+    if (path == channel::thrown) return "threw";
+    if (path == channel::calls) return "called";
     if (path == channel::standard_output) return "printed";
     if (path == channel::standard_error) return "printed on stderr";
     std::string name = without_scope(path);
@@ -81,13 +108,21 @@ std::string display(const Value& value) {
 std::string display_call(std::string_view function, const Value& inputs) {
     Strings arguments;
     Strings state;
+    std::string before;
     for (std::size_t index = 0; index < inputs.names.size(); ++index) {
         const std::string& name = inputs.names[index];
-        const bool is_state = name.starts_with(channel::global_prefix) || name == channel::error_number;
-        (is_state ? state : arguments).push_back(without_scope(name) + " = " + display(inputs.items[index]));
+        const Value& value = inputs.items[index];
+        if (name == channel::before) {
+            before = display_steps(value) + "; ";
+        } else if (name.ends_with(channel::answers_suffix)) {
+            state.push_back(name + " giving " + display(value));
+        } else {
+            const bool is_state = name.starts_with(channel::global_prefix) || name == channel::error_number ||
+                                  name == channel::standard_input || name == channel::failing_allocation;
+            (is_state ? state : arguments).push_back(without_scope(name) + " = " + display(value));
+        }
     }
-    return fmt::format("{}({}){}{}", function, join(arguments, ", "), state.empty() ? "" : " with ",
-                       join(state, ", "));
+    return fmt::format("{}{}({}){}{}", before, without_parameters(function), join(arguments, ", "), state.empty() ? "" : " with ", join(state, ", "));
 }
 
 Strings display_outputs(const Value& outputs) {

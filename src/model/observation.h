@@ -17,6 +17,7 @@ enum class Ending : std::uint8_t {
     TimedOut,  ///< By the clock, or in a search by the count of steps.
     Blocked,   ///< It tried to reach outside the worker.
     TooLarge,  ///< It allocated or produced more than Assay keeps.
+    Unfit,     ///< A call that comes first failed, or a precondition does not hold.
     Invalid,   ///< The test could not be started as it is written.
 };
 

@@ -35,6 +35,7 @@ constexpr Verdict verdict_of(Ending ending) {
     switch (ending) {
     case Ending::TimedOut: return Verdict::Timeout;
     case Ending::Blocked:
+    case Ending::Unfit:
     case Ending::TooLarge: return Verdict::Failed;
     case Ending::Invalid: return Verdict::Error;
     default: return Verdict::Crashed;

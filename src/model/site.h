@@ -18,6 +18,7 @@ enum class SiteKind : std::uint8_t {
     Loop,        ///< false, true, true more than once
     Comparison,  ///< false, true. Its result is used as a value, so it is no branch.
     Switch,      ///< each case, then the default
+    Block,       ///< entered. It is a handler, or the body of a loop over a range.
     Step,        ///< passed. It counts the turns of a loop that has no condition.
 };
 

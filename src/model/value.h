@@ -10,16 +10,22 @@ namespace assay {
 using Integer = __int128;
 using UnsignedInteger = unsigned __int128;
 
-enum class ValueKind : std::uint8_t { Null, Bool, Integer, Real, Bytes, List, Record, Reference };
+enum class ValueKind : std::uint8_t { Null, Bool, Integer, Real, Bytes, List, Record, Reference,
+    Steps,  ///< The calls that make an object or prepare state. A struct's value can come before them.
+    Step,   ///< A call of the function `integer`, with `items`; with none, it repeats the row's own arguments.
+    Self,   ///< The argument of a Step that is the object.
+};
 
 /// An input or an output, in one of two forms.
 ///
 /// The *stored* form is what a table holds, and means something without a type: structs are Records, enums
 /// are names. The *typed* form is what a worker lays out in memory: structs are Lists in field order, enums
-/// are Integers, and a pointer is Null, the Bytes or List that it points at, or a Reference.
+/// are Integers, and a pointer is Null, the Bytes or List that it points at, the Steps that make that,
+/// a Reference, or an Integer: see `callback_value`, and else it is a small address that is never followed.
 struct Value {
     ValueKind kind = ValueKind::Null;
     std::uint32_t padding = 0;  ///< Bytes: the zero bytes after `bytes`. A C string has one.
+                                ///< Step: 1 if its result takes the place of the object.
     std::uint32_t block = 0;    ///< Reference: which block of the call; `integer` is the element in it.
     Integer integer = 0;
     long double real = 0;
@@ -40,7 +46,7 @@ struct Value {
 
     bool is(ValueKind other) const { return kind == other; }
     bool is_text() const { return is(ValueKind::Bytes) && padding == 1; }
-    bool is_block() const { return is(ValueKind::Bytes) || is(ValueKind::List); }
+    bool is_block() const { return is(ValueKind::Bytes) || is(ValueKind::List) || is(ValueKind::Steps); }
     std::size_t element_count() const { return is(ValueKind::Bytes) ? bytes.size() + padding : items.size(); }
 
     const Value* find(std::string_view name) const;
@@ -57,6 +63,14 @@ constexpr std::string_view set = "$set";  ///< A pointer, not null, to something
 constexpr std::string_view freed = "$freed";
 constexpr std::string_view any = "$any";    ///< It varies from run to run, and is not checked.
 constexpr std::string_view sign = "$sign";  ///< Only the sign is checked.
+constexpr std::string_view stub = "$stub";    ///< A pointer to the named stub.
+constexpr std::string_view token = "$token";  ///< A pointer that is only passed on and compared.
+constexpr std::string_view calls = "$calls";  ///< An object that these calls make.
+constexpr std::string_view same = "$same";    ///< A call with the row's own arguments.
+constexpr std::string_view replaces = "$replaces";  ///< A call whose result is the object from then on.
+constexpr std::string_view digest = "$digest";      ///< Of a value that is too long to read.
+constexpr std::string_view near = "$near";          ///< A number that may be off
+constexpr std::string_view within = "$within";      ///< by this much.
 }  // namespace mark
 
 /// Names of outputs and inputs that are not parameters.
@@ -65,6 +79,12 @@ constexpr std::string_view result = "return";
 constexpr std::string_view error_number = "errno";
 constexpr std::string_view standard_output = "stdout";
 constexpr std::string_view standard_error = "stderr";
+constexpr std::string_view standard_input = "stdin";
+constexpr std::string_view thrown = "throws";
+constexpr std::string_view calls = "calls";
+constexpr std::string_view before = "$before";
+constexpr std::string_view failing_allocation = "failing allocation";
+constexpr std::string_view answers_suffix = "()";
 constexpr std::string_view global_prefix = "::";
 constexpr std::string_view block_prefix = "*";
 }  // namespace channel

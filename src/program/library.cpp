@@ -7,6 +7,9 @@
 #include "program/harness.h"
 #include "run/sanitizer_report.h"
 #include "runtime_texts.h"
+#include "build/cache.h"
+#include "program/stub_text.h"
+#include "support/hash.h"
 
 namespace assay {
 namespace {
@@ -16,6 +19,8 @@ Strings variant_flags(const Source& source, Variant variant) {
     Strings flags = {"-w",    "-fPIC",     "-fno-semantic-interposition",
                      "-pipe", "-gdwarf-4", compiler.is_clang() ? "-gline-tables-only" : "-g1"};
     append(flags, source.flags.language);
+    // A row can count allocations, so none may be optimised away.
+    append(flags, {"-fno-builtin-malloc", "-fno-builtin-calloc", "-fno-builtin-realloc", "-fno-builtin-strdup", "-fno-builtin-free"});
     flags.emplace_back(variant == Variant::Optimised ? "-O2" : "-O0");
     if (variant == Variant::AsGiven) append(flags, source.flags.tuning);
     if (variant == Variant::Debuggable) append(flags, {"-g2", "-g"});
@@ -23,6 +28,7 @@ Strings variant_flags(const Source& source, Variant variant) {
 
     append(flags, {"-fsanitize=undefined,float-cast-overflow", "-fno-builtin", "-fno-omit-frame-pointer"});
     if (compiler.is_clang()) flags.emplace_back("-fno-sanitize=function");
+    if (compiler.language() == Language::Cpp) flags.emplace_back("-fno-sanitize=vptr");
     // A variable that is read before it is set then has one value here, and others in the plain builds.
     if (compiler.is_clang() || compiler.major_version() >= 12)
         flags.emplace_back("-ftrivial-auto-var-init=pattern");
@@ -39,34 +45,73 @@ bool asks_for(const Strings& flags, std::string_view sanitizer) {
     });
 }
 
-std::string text_for(const Source& source, Variant variant) {
+/// `unprobed` are functions whose probes the compiler would not take.
+std::string text_for(const Source& source, Variant variant, const std::set<std::uint32_t>& unprobed) {
     const std::string tail = inline_definitions(source.unit());
+    const bool is_cpp = source.unit().language == Language::Cpp;
     if (variant != Variant::Probed) return source.text + tail;
     const std::string symbol = first_goal_symbol(source);
     std::vector<Edit> edits = source.reading.probes;
+    for (const std::uint32_t function : unprobed) {
+        const auto [begin, end] = source.unit().functions[function].body;
+        std::erase_if(edits, [&](const Edit& edit) { return edit.offset > begin && edit.offset <= end; });
+    }
     for (Edit& edit : edits) edit.text = replace_all(edit.text, "assay_first_goal", symbol);
-    return fmt::format("{}extern const unsigned {} __attribute__((visibility(\"hidden\")));\n",
-                       runtime::probes_h, symbol) +
-           rewrite(source.text, std::move(edits)) + tail;
+    const std::string head = is_cpp ? fill_template(runtime::probes_hpp_in, {{"FIRST", symbol}, {"INLINE", "static inline __attribute__((always_inline, no_sanitize_undefined)) constexpr"}})
+                                    : fmt::format("{}extern const unsigned {} __attribute__((visibility(\"hidden\")));\n", runtime::probes_h, symbol);
+    return head + rewrite(source.text, std::move(edits)) + tail;
 }
 
-/// If it fails, the original file is compiled too, so that the message quotes the user's own lines and
-/// macros.
-Result<fs::path> compile(const Source& source, const std::string& text, const Strings& arguments,
-                         std::string_view extension, std::string_view salt = {}) {
+/// The functions on whose lines a compiler's message has an error, or the cause of one in a template.
+std::set<std::uint32_t> functions_blamed_in(const Unit& unit, std::string_view message) {
+    std::set<std::uint32_t> blamed;
+    for (const std::string_view line : split(message, '\n')) {
+        const std::size_t colon = line.find(':');
+        if (!line.contains(" error: ") && !line.contains("required from here") && !line.contains("requested here")) continue;
+        const Place place{std::string(line.substr(0, colon)), std::strtoul(line.data() + colon + 1, nullptr, 10)};
+        const Function* nearest = nullptr;
+        for (const Function& function : unit.functions) {
+            const bool is_before = function.is_defined && function.place.file == place.file && function.place.line <= place.line;
+            if (is_before && (nearest == nullptr || function.place.line > nearest->place.line)) nearest = &function;
+        }
+        if (nearest != nullptr) blamed.insert(static_cast<std::uint32_t>(nearest - unit.functions.data()));
+    }
+    return blamed;
+}
+
+using Harness = std::function<std::string(const std::set<std::uint32_t>& left_out)>;
+
+/// One function that takes no probes, or that generated code cannot call, must not cost the others their tests.
+/// If that is not the cause of a failure, the original file is compiled too, so that the message quotes the
+/// user's own lines and macros.
+Result<fs::path> compile(const Source& source, Variant variant, const Harness& harness, std::set<std::uint32_t>& uncallable) {
     const std::string failure = "cannot build " + shown_path(source.file.path) + " for testing";
-    Result<fs::path> compiled = source.compiler->compile_cached(text, arguments, extension, failure, salt);
-    if (!compiled) TRY(source.compiler->check(source.file.path, source.flags));
-    return compiled;
+    Strings arguments = variant_flags(source, variant);
+    append(arguments, {"-c", source.compiler->is_clang() ? "-ferror-limit=0" : "-fmax-errors=0"});
+    std::set<std::uint32_t> unprobed;
+    for (bool is_first = true;; is_first = false) {
+        Result<fs::path> compiled = source.compiler->compile_cached(text_for(source, variant, unprobed) + harness(uncallable), arguments, ".o", failure);
+        if (compiled) return compiled;
+        if (is_first) TRY(source.compiler->check(source.file.path, source.flags));
+        const std::size_t before = uncallable.size() + unprobed.size();
+        uncallable.merge(callers_blamed_in(compiled.error().detail));
+        if (variant == Variant::Probed && uncallable.size() + unprobed.size() == before) unprobed.merge(functions_blamed_in(source.unit(), compiled.error().detail));
+        if (uncallable.size() + unprobed.size() == before) return compiled;
+    }
 }
 
 Strings link_flags(const Program& program, Variant variant) {
     // Each of several sources may have its own `main`. The subject comes first, so its definitions win.
     Strings flags = {"-shared", "-Wl,-Bsymbolic,-z,muldefs,-z,relro,-z,now,--as-needed"};
-    for (const auto& [symbol, treatment] : program.outside()) {
-        const bool is_observed = variant == Variant::Probed && is_among(symbol, observed_comparisons);
-        if (treatment != Treatment::Allowed || is_observed) flags.push_back("-Wl,--wrap=" + symbol);
+    std::string wrapped = "-Wl";
+    const std::string taken_over = fmt::format("{} {}", intercepted, variant == Variant::Probed ? observed_comparisons : "");
+    for (const std::string_view symbol : split(taken_over, ' ')) {
+        if (!symbol.empty() && !program.exporter_of(std::string(symbol))) wrapped.append(",--wrap=").append(symbol);
     }
+    for (const auto& [symbol, use] : program.outside()) {
+        if (use.treatment == Treatment::Stubbed || use.treatment == Treatment::Blocked) wrapped.append(",--wrap=").append(symbol);
+    }
+    flags.push_back(wrapped);
     if (variant == Variant::Probed) flags.emplace_back("-Wl,--wrap=__stack_chk_fail");
     append(flags, with_run_paths(program.subject().flags.linking));
     flags.emplace_back("-lm");
@@ -93,17 +138,26 @@ Result<Command> worker_for(const Compiler& compiler, const Strings& flags) {
 Result<Library> build_library(const Program& program, Variant variant) {
     const Source& subject = program.subject();
     Strings arguments = variant_flags(subject, variant);
-    const Command worker =
-        TRY(worker_for(*subject.compiler, variant == Variant::Probed ? Strings{} : arguments));
-    for (std::size_t index = 1; index < program.sources().size(); ++index) {
-        const Source& other = *program.sources()[index];
-        Strings flags = variant_flags(other, variant);
-        flags.emplace_back("-c");
-        arguments.push_back(TRY(compile(other, text_for(other, variant), flags, ".o")));
+    Library library{.worker = TRY(worker_for(*subject.compiler, variant == Variant::Probed ? Strings{} : arguments))};
+    const Compiler* linker = subject.compiler;
+    for (const auto& source : program.sources()) {
+        const Harness harness = [&](const std::set<std::uint32_t>& left_out) { return source.get() == &subject ? harness_for(program, left_out) : ""; };
+        arguments.push_back(TRY(compile(*source, variant, harness, library.uncallable)));
+        if (source->compiler->language() == Language::Cpp) linker = source->compiler;
+    }
+    if (const std::string outside = outside_text(program); !outside.empty()) {
+        const Compiler* compiler = TRY(Compiler::find(Language::C));
+        arguments.push_back(TRY(compiler->compile_cached(outside, {"-c", "-w", "-fPIC", "-fno-builtin", "-fno-stack-protector"}, ".o", "cannot build the stubs")));
     }
     append(arguments, link_flags(program, variant));
-    const std::string text = text_for(subject, variant) + harness_for(program);
-    return Library{TRY(compile(subject, text, arguments, ".so", program.libraries_stamp())), worker};
+    const auto link = [&](const fs::path& output) -> Result<> {
+        Strings command = {"-o", output};
+        append(command, arguments);
+        TRY(linker->run(command, "cannot link " + shown_path(subject.file.path) + " for testing"));
+        return {};
+    };
+    library.path = TRY(cached_file(digest({join(arguments, "\n"), linker->identity(), program.libraries_stamp()}) + ".so", link));
+    return library;
 }
 
 Place Library::place_of(const Observation& observation) const {
@@ -116,7 +170,7 @@ Place Library::place_of(const Observation& observation) const {
         }
     }
     for (const Place& place : source_lines(path, offsets)) {
-        if (!place.file.empty() && !place.file.ends_with("<assay harness>")) return place;
+        if (!place.file.empty() && !place.file.contains("<assay ")) return place;
     }
     return {};
 }

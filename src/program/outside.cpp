@@ -10,12 +10,7 @@
 namespace assay {
 namespace {
 
-constexpr std::string_view intercepted =
-    "malloc calloc realloc reallocarray free aligned_alloc posix_memalign strdup strndup "
-    "exit _exit _Exit quick_exit abort __assert_fail write";
-
-/// Their results depend on their arguments alone. Streams can only be the standard ones, which the worker
-/// owns.
+/// Their results depend on their arguments alone. Each stream is one of the standard ones, or in memory.
 constexpr std::string_view pure =
     "memcpy memmove memset memcmp memchr memrchr rawmemchr memmem mempcpy memccpy bcopy bzero bcmp "
     "explicit_bzero "
@@ -43,7 +38,9 @@ constexpr std::string_view pure =
     "frexp frexpf frexpl ldexp ldexpf ldexpl modf modff modfl scalbn scalbnf scalbnl copysign copysignf "
     "copysignl "
     "isnan isnanf isnanl isinf isinff isinfl finite __isnan __isnanf __isinf __isinff __finite __signbit "
-    "alloca";
+    "fread fgetc getc getchar fgets ungetc fscanf scanf vfscanf feof clearerr fseek fseeko ftell ftello rewind fgetpos fsetpos "
+    "getc_unlocked fgetc_unlocked getchar_unlocked fread_unlocked fgets_unlocked feof_unlocked ferror_unlocked fflush_unlocked __uflow __overflow "
+    "getopt getopt_long getopt_long_only strtoq pthread_self pthread_equal pthread_once alloca";
 
 /// glibc links these in statically, so no shared library has them.
 constexpr std::string_view linked_statically = "atexit at_quick_exit pthread_atfork alloca";
@@ -61,12 +58,13 @@ bool is_in_c_library(const std::string& symbol) {
 
 Treatment treatment_in_c_library(const External& external) {
     if (is_among(external.symbol, intercepted)) return Treatment::Intercepted;
+    if (external.symbol.starts_with("_Z") && library_defines("libstdc++.so.6", external.symbol))
+        return external.is_function ? Treatment::Stubbed : Treatment::Allowed;
     if (!is_in_c_library(external.symbol)) return Treatment::Unresolved;
     const bool is_mathematics = !library_defines(LIBC_SO, external.symbol) &&
                                 !is_among(external.symbol, linked_statically) &&
                                 !external.symbol.starts_with("fe");
-    return !external.is_function || is_mathematics || is_among(external.name, pure) ? Treatment::Allowed
-                                                                                    : Treatment::Blocked;
+    return !external.is_function || is_mathematics || is_among(external.name, pure) ? Treatment::Allowed : Treatment::Stubbed;
 }
 
 Result<Libraries> survey_libraries(const Source& source, const Strings& symbols) {

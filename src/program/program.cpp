@@ -6,23 +6,51 @@
 
 namespace assay {
 
+namespace {
+
+/// The functions of other sources that make the objects which this unit's functions take.
+std::vector<std::uint32_t> declared_makers(const Unit& unit) {
+    std::vector<std::uint32_t> subjects;
+    for (std::uint32_t index = 0; index < unit.functions.size(); ++index) {
+        if (unit.functions[index].is_subject) subjects.push_back(index);
+    }
+    const Lifecycles all = lifecycles_of(unit, [&](std::uint32_t index) { return unit.functions[index].obstacle.empty(); });
+    std::vector<std::uint32_t> makers;
+    for (const auto& [handle, operations] : lifecycles_for(unit, all, subjects)) {
+        if (!unit.functions[operations.front().function].is_defined) makers.push_back(operations.front().function);
+    }
+    return makers;
+}
+
+}  // namespace
+
 Result<Program> Program::load(const Recipe& recipe) {
     Program program;
     for (const SourceFile& file : recipe) program.sources_.push_back(TRY(load_source(file)));
     program.merge_units();
+    program.link_declared_functions();
     TRY(program.classify_externals());
+    const Unit& unit = program.unit_;
+    const std::size_t own = program.subject().unit().functions.size();
+    std::vector<std::uint32_t> subjects;
+    for (std::uint32_t index = 0; index < own; ++index) {
+        if (unit.functions[index].is_subject) subjects.push_back(index);
+    }
+    const auto is_callable = [&](std::uint32_t index) { return index < own && program.obstacle(index).empty() && !unit.functions[index].name.starts_with("assay_"); };
+    program.lifecycles_ = lifecycles_for(unit, lifecycles_of(unit, is_callable), subjects);
     return program;
 }
 
 Recipe Program::recipe_for(const Source& subject, const std::vector<std::shared_ptr<const Source>>& others) {
     std::vector<const Source*> needed = {&subject};
+    const auto need = [&](const std::string& key) {
+        const auto exports = [&](const auto& source) { return source->exports(key); };
+        if (std::ranges::any_of(needed, exports)) return;
+        if (const auto found = std::ranges::find_if(others, exports); found != others.end()) needed.push_back(found->get());
+    };
+    for (const std::uint32_t maker : declared_makers(subject.unit())) need(subject.unit().functions[maker].key);
     for (std::size_t index = 0; index < needed.size(); ++index) {
-        for (const External& external : needed[index]->unit().externals) {
-            const auto exports = [&](const auto& source) { return source->exports(external.name); };
-            if (std::ranges::any_of(needed, exports)) continue;
-            if (const auto found = std::ranges::find_if(others, exports); found != others.end())
-                needed.push_back(found->get());
-        }
+        for (const External& external : needed[index]->unit().externals) need(external.name);
     }
     Recipe recipe;
     for (const Source* source : needed) recipe.push_back(source->file);
@@ -39,7 +67,7 @@ void Program::merge_units() {
         first_functions_.push_back(static_cast<std::uint32_t>(unit_.functions.size()));
         for (const Function& function : sources_[index]->unit().functions) {
             unit_.functions.push_back(
-                {.name = function.name, .place = function.place, .digest = function.digest});
+                {.name = function.name, .place = function.place, .literals = function.literals, .digest = function.digest});
         }
         for (Site site : sources_[index]->unit().sites) {
             site.first_goal += first_goals_.back();
@@ -49,25 +77,22 @@ void Program::merge_units() {
     }
 }
 
-Result<> Program::classify_externals() {
-    Strings unknown;
-    for (const auto& source : sources_) {
-        for (const External& external : source->unit().externals) {
-            if (exporter_of(external.name) || outside_.contains(external.symbol)) continue;
-            const Treatment treatment = treatment_in_c_library(external);
-            if (treatment == Treatment::Unresolved) unknown.push_back(external.symbol);
-            outside_[external.symbol] = treatment == Treatment::Unresolved ? Treatment::Allowed : treatment;
+/// Only its definition shows what a function does with its parameters.
+void Program::link_declared_functions() {
+    for (Function& function : std::span(unit_.functions).first(subject().unit().functions.size())) {
+        if (function.is_defined) continue;
+        const std::optional<std::size_t> exporter = exporter_of(function.key);
+        if (!exporter || !sources_[*exporter]->functions.contains(function.key)) {
+            function.obstacle = "no given source defines it";
+            continue;
+        }
+        const Function& defined = sources_[*exporter]->unit().functions[sources_[*exporter]->functions.at(function.key)];
+        if (defined.parameters.size() != function.parameters.size()) function.obstacle = "its declaration does not give its parameters";
+        for (std::size_t index = 0; function.obstacle.empty() && index < function.parameters.size(); ++index) {
+            function.parameters[index].name = defined.parameters[index].name;
+            function.parameters[index].uses = defined.parameters[index].uses;
         }
     }
-    const Libraries libraries = TRY(survey_libraries(subject(), unknown));
-    libraries_stamp_ = libraries.stamp;
-    for (const std::string& symbol : libraries.missing) outside_[symbol] = Treatment::Unresolved;
-    for (Global& global : unit_.globals) {
-        global.is_defined = global.is_defined || exporter_of(global.member.name);
-        // Rows neither set nor watch what no source defines.
-        global.is_const = global.is_const || !global.is_defined;
-    }
-    return {};
 }
 
 std::optional<std::size_t> Program::exporter_of(const std::string& name) const {
@@ -77,46 +102,49 @@ std::optional<std::size_t> Program::exporter_of(const std::string& name) const {
     return std::nullopt;
 }
 
-Reach Program::reach(std::uint32_t function) const {
-    Reach reach{.functions = std::vector<bool>(unit_.functions.size())};
-    std::set<std::pair<std::size_t, std::string>> seen;
-    follow(0, unit_.functions[function].name, seen, reach);
-    std::ranges::sort(reach.globals);
-    reach.globals.erase(std::ranges::unique(reach.globals).begin(), reach.globals.end());
-    return reach;
+const Reach& Program::reach(std::uint32_t function) const {
+    return reaches_->get(function, [&] {
+        Reach reach{.functions = std::vector<bool>(unit_.functions.size())};
+        std::set<std::pair<std::size_t, std::string>> seen;
+        follow(0, unit_.functions[function].key, seen, reach);
+        std::ranges::sort(reach.globals);
+        reach.globals.erase(std::ranges::unique(reach.globals).begin(), reach.globals.end());
+        return reach;
+    });
 }
 
-void Program::follow(std::size_t source, const std::string& name,
-                     std::set<std::pair<std::size_t, std::string>>& seen, Reach& reach) const {
+void Program::follow(std::size_t source, const std::string& name, std::set<std::pair<std::size_t, std::string>>& seen, Reach& reach) const {
     if (!seen.emplace(source, name).second) return;
-    const Unit& unit = sources_[source]->unit();
-    if (const auto index = unit.find_function(name)) {
-        reach.functions[first_functions_[source] + *index] = true;
-        reach.reads_errno = reach.reads_errno || unit.functions[*index].reads_errno;
-        for (const std::string& other : unit.functions[*index].references) follow(source, other, seen, reach);
-    } else if (const auto global = unit.find_global(name)) {
-        const auto visible = unit_.find_global(name);
-        const bool is_same =
-            visible &&
-            (source == 0 || (!unit.globals[*global].is_static && !unit_.globals[*visible].is_static));
-        if (is_same && !unit_.globals[*visible].is_const &&
-            unit_.types[unit_.globals[*visible].member.type].size != 0) {
-            reach.globals.push_back(*visible);
-        }
-        for (const std::string& other : unit.globals[*global].references) follow(source, other, seen, reach);
+    const Source& here = *sources_[source];
+    const Unit& unit = here.unit();
+    bool is_defined = false;
+    if (const auto index = here.functions.find(name); index != here.functions.end()) {
+        const Function& function = unit.functions[index->second];
+        is_defined = function.is_defined;
+        reach.functions[first_functions_[source] + index->second] = reach.functions[first_functions_[source] + unit.owner_of(index->second)] = true;
+        reach.reads_errno = reach.reads_errno || function.reads_errno;
+        if (function.has_statics) reach.state.insert(name);
+        for (const std::string& other : function.references) follow(source, other, seen, reach);
+    } else if (const auto found = here.globals.find(name); found != here.globals.end()) {
+        const Global& global = unit.globals[found->second];
+        is_defined = global.is_defined;
+        const auto visible = subject().globals.find(name);
+        const Global* own = visible != subject().globals.end() ? &unit_.globals[visible->second] : nullptr;
+        const bool is_same = own != nullptr && (source == 0 || (!global.is_static && !own->is_static));
+        if (is_same && !own->is_const && unit_.types[own->member.type].size != 0) reach.globals.push_back(visible->second);
+        if ((!global.is_const || unit.language == Language::Cpp) && !global.is_lookup_table) reach.state.insert(name);
+        for (const std::string& other : global.references) follow(source, other, seen, reach);
     }
-    const auto external = std::ranges::find(unit.externals, name, &External::name);
-    if (external == unit.externals.end()) return;
+    if (is_defined) return;
     if (const auto exporter = exporter_of(name)) return follow(*exporter, name, seen, reach);
-    if (outside_.at(external->symbol) == Treatment::Unresolved) reach.unresolved.insert(name);
-    reach.compares_memory =
-        reach.compares_memory || (name.ends_with("cmp") && is_among(name, observed_comparisons));
+    if (const auto external = here.externals.find(name); external != here.externals.end()) reach.outside.insert(unit.externals[external->second].symbol);
+    reach.compares_memory = reach.compares_memory || (name.ends_with("cmp") && is_among(name, observed_comparisons));
 }
 
 std::string Program::fingerprint(std::uint32_t function) const {
-    const Reach reached = reach(function);
+    const Reach& reached = reach(function);
     std::string parts = libraries_stamp_ + subject().compiler->identity();
-    for (const Member& parameter : unit_.functions[function].parameters) parts += pack(parameter.uses);
+    for (const Member& parameter : unit_.functions[function].parameters) parts += pack(parameter.uses, parameter.bounds, parameter.length, parameter.declared_count);
     for (std::size_t index = 0; index < unit_.functions.size(); ++index) {
         if (reached.functions[index]) parts += pack(unit_.functions[index].digest);
     }
@@ -124,13 +152,6 @@ std::string Program::fingerprint(std::uint32_t function) const {
     return digest({parts});
 }
 
-std::string Program::obstacle(std::uint32_t function) const {
-    std::string reason = harness_obstacle(unit_, unit_.functions[function]);
-    if (!reason.empty()) return reason;
-    const std::set<std::string> unresolved = reach(function).unresolved;
-    if (unresolved.empty()) return {};
-    return "it needs " + join({unresolved.begin(), unresolved.end()}, ", ") +
-           ", which no given source or library defines";
-}
+std::string Program::obstacle(std::uint32_t function) const { return harness_obstacle(unit_, unit_.functions[function]); }
 
 }  // namespace assay

@@ -7,6 +7,9 @@
 
 #include "program/outside.h"
 #include "program/source.h"
+#include "model/lifecycle.h"
+#include "program/stub_plan.h"
+#include "support/memo.h"
 
 namespace assay {
 
@@ -14,10 +17,19 @@ namespace assay {
 struct Reach {
     std::vector<bool> functions;         ///< By a function's index in `Program::unit()`.
     std::vector<std::uint32_t> globals;  ///< Those that the source under test can name, and change.
-    std::set<std::string> unresolved;
+    std::set<std::string> state;         ///< The variables of all sources, and the functions with static ones.
+    std::set<std::string> outside;       ///< The symbols that no source defines.
     bool reads_errno = false;
     bool compares_memory =
         false;  ///< It uses `strcmp` or its like, of whose result only the sign is defined.
+};
+
+/// A symbol that no source defines.
+struct OutsideSymbol {
+    Treatment treatment = Treatment::Allowed;
+    std::string name;
+    std::size_t size = 0;       ///< Of a variable.
+    bool is_undefined = false;  ///< No library has it either.
 };
 
 /// A source under test, together with the sources that it calls into.
@@ -35,10 +47,20 @@ public:
     /// What the goals of `sources()[source]` are shifted by in `unit()`.
     Goal first_goal(std::size_t source) const { return first_goals_[source]; }
     /// By the linker's name for each symbol that no source defines.
-    const std::map<std::string, Treatment>& outside() const { return outside_; }
+    const std::map<std::string, OutsideSymbol>& outside() const { return outside_; }
     const std::string& libraries_stamp() const { return libraries_stamp_; }
 
-    Reach reach(std::uint32_t function) const;
+    /// In the order of the unit's.
+    const std::vector<StubPlan>& stubs() const { return stubs_; }
+    /// The names of those that stand in for functions which this one can come to call.
+    Strings stubs_of(std::uint32_t function) const;
+    bool uses_files() const;
+    /// Of the objects that the subject's functions take.
+    const Lifecycles& lifecycles() const { return lifecycles_; }
+
+    /// The source that defines what has this key.
+    std::optional<std::size_t> exporter_of(const std::string& name) const;
+    const Reach& reach(std::uint32_t function) const;
     /// Changes with any code, type or variable that a search of the function depends on, but not with lines.
     std::string fingerprint(std::uint32_t function) const;
     /// Why the function cannot be called; empty if it can.
@@ -46,8 +68,16 @@ public:
 
 private:
     void merge_units();
+    void link_declared_functions();
+
+    // program_outside.cpp
     Result<> classify_externals();
-    std::optional<std::size_t> exporter_of(const std::string& name) const;
+    void stand_in_for(const Unit& unit, const External& external, OutsideSymbol& use);
+    void add_callback(const Member& member);
+    void add_stub(Stub stub, const Signature& signature, bool is_of_c_library);
+    /// Copies a type of another source's into `unit_`.
+    TypeId import_type(const Unit& from, TypeId id, std::map<TypeId, TypeId>& imported);
+
     void follow(std::size_t source, const std::string& name,
                 std::set<std::pair<std::size_t, std::string>>& seen, Reach& reach) const;
 
@@ -55,7 +85,10 @@ private:
     Unit unit_;
     std::vector<Goal> first_goals_;
     std::vector<std::uint32_t> first_functions_;
-    std::map<std::string, Treatment> outside_;
+    std::map<std::string, OutsideSymbol> outside_;
+    std::vector<StubPlan> stubs_;
+    Lifecycles lifecycles_;
+    std::shared_ptr<Memo<std::uint32_t, Reach>> reaches_ = std::make_shared<Memo<std::uint32_t, Reach>>();
     std::string libraries_stamp_;
 };
 

@@ -6,6 +6,8 @@
 
 #include "build/compiler.h"
 #include "source/reader.h"
+#include "model/rules.h"
+#include <map>
 
 namespace assay {
 
@@ -27,6 +29,11 @@ struct Source {
     const Compiler* compiler = nullptr;
     std::string text;  ///< Preprocessed.
     Reading reading;
+    const Rules* rules = nullptr;
+    /// By their keys.
+    std::map<std::string, std::uint32_t, std::less<>> functions;
+    std::map<std::string, std::uint32_t, std::less<>> globals;
+    std::map<std::string, std::uint32_t, std::less<>> externals;
 
     const Unit& unit() const { return reading.unit; }
     /// Whether other sources can link to `name` in this one.

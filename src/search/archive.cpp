@@ -16,7 +16,7 @@ bool is_essential(const Site& site, Goal goal) {
 
 }  // namespace
 
-Archive::Archive(const Trace& trace, const std::vector<Goal>& wanted)
+Archive::Archive(const Trace& trace, const std::vector<Goal>& wanted, const Strings& words)
     : trace_(trace),
       is_wanted_(trace.sites.size()),
       open_wanted_(wanted.size()),
@@ -26,6 +26,7 @@ Archive::Archive(const Trace& trace, const std::vector<Goal>& wanted)
         is_wanted_[goal] = true;
         open_wanted_branches_ += is_essential(*trace.sites[goal], goal) ? 1 : 0;
     }
+    dictionary_.words = words;
     unreached_wanted_branches_ = open_wanted_branches_;
     for (const Site* site : trace.sites) open_outcomes_.push_back(outcome_count(*site));
 }
@@ -36,9 +37,10 @@ std::uint8_t Archive::count_class(Goal goal) const {
     return static_cast<std::uint8_t>(1U << rank);
 }
 
-bool Archive::is_novel(bool is_sound, bool is_lively) const {
+bool Archive::is_novel(bool is_sound, bool is_lively, bool is_invented) const {
+    const int merits = (is_lively ? lively_bit : 0) | (is_invented ? 0 : genuine_bit);
     return std::ranges::any_of(trace_.reached, [&](Goal goal) {
-        return is_sound ? (~sound_counts_[goal] & (count_class(goal) | (is_lively ? lively_bit : 0))) != 0
+        return is_sound ? (~sound_counts_[goal] & (count_class(goal) | merits)) != 0
                         : !was_reached(goal);
     });
 }
@@ -49,7 +51,8 @@ void Archive::add(Entry entry) {
         if (!was_reached(goal) && is_wanted(goal) && is_essential(*trace_.sites[goal], goal))
             --unreached_wanted_branches_;
         if (entry.is_sound && !is_covered(goal)) cover(goal);
-        (entry.is_sound ? sound_counts_ : other_counts_)[goal] |= count_class(goal);
+        if (entry.is_sound) sound_counts_[goal] |= count_class(goal) | (entry.is_invented ? 0 : genuine_bit);
+        if (!entry.is_sound) other_counts_[goal] |= count_class(goal);
         if (entry.is_lively) sound_counts_[goal] |= lively_bit;
     }
     entry.goals = trace_.reached;

@@ -19,6 +19,7 @@ struct Entry {
     std::size_t complexity = 0;
     bool is_sound = false;  ///< The call completed, and can become a row.
     bool is_fair = false;
+    bool is_invented = false;  ///< It has an object that no calls have made.
     bool is_lively = false;  ///< It is sound, and its result is not dull.
 };
 
@@ -28,6 +29,7 @@ struct Mishap {
     std::size_t complexity = 0;
     Stop stop;
     Goal hottest = 0;  ///< The loop of a call that does not end.
+    bool is_doubtful = false;  ///< The input may be one that no caller gives.
 };
 
 /// What the code compares its inputs with.
@@ -47,10 +49,10 @@ public:
         unsigned attempts = 0;
     };
 
-    Archive(const Trace& trace, const std::vector<Goal>& wanted);
+    Archive(const Trace& trace, const std::vector<Goal>& wanted, const Strings& words);
 
     /// Whether the trace hits a goal, or hits it about as often, as no earlier one did.
-    bool is_novel(bool is_sound, bool is_lively) const;
+    bool is_novel(bool is_sound, bool is_lively, bool is_invented) const;
     void add(Entry entry);
     /// Notes how close the trace came to open goals.
     void measure(const Value& point);
@@ -69,7 +71,8 @@ public:
     std::map<Goal, Approach>& approaches() { return approaches_; }
 
 private:
-    static constexpr std::uint8_t lively_bit = 0x80;
+    static constexpr std::uint16_t lively_bit = 0x80;
+    static constexpr std::uint16_t genuine_bit = 0x100;
 
     std::uint8_t count_class(Goal goal) const;
     void cover(Goal goal);
@@ -80,8 +83,7 @@ private:
     std::size_t open_wanted_ = 0;
     std::size_t open_wanted_branches_ = 0;
     std::size_t unreached_wanted_branches_ = 0;
-    std::vector<std::uint8_t>
-        sound_counts_;  ///< By goal: a bit for each class of hit count seen, and `lively_bit`.
+    std::vector<std::uint16_t> sound_counts_;  ///< By goal: a bit for each class of hit count seen, and the two above.
     std::vector<std::uint8_t> other_counts_;
     std::vector<Goal> open_outcomes_;  ///< By a site's first goal.
     std::vector<Entry> entries_;

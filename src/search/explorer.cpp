@@ -1,6 +1,7 @@
 #include "search/explorer.h"
 
 #include <set>
+#include "worker/stand_ins.h"
 
 namespace assay {
 
@@ -15,8 +16,20 @@ void Explorer::begin(const Strings& rows) {
         Value& point = points.emplace_back(space.plain_point());
         for (const Slot& slot : slots_of(space.shape(), point)) {
             if (slot.shape->form == Form::Number && (count == 0 || slot.depth != 0)) Dial{slot}.set(point, 0);
-            if (slot.shape->is_block() && slot.shape->is_sequence())
+            if (slot.shape->is_resizable())
                 Dial{slot, Dial::Kind::Count}.set(point, static_cast<long double>(count));
+        }
+    }
+    // Each way to make an object, and each call after the likeliest.
+    const Value plain = space.plain_point();
+    for (const Slot& slot : slots_of(space.shape(), plain)) {
+        for (std::size_t which = 0; slot.path.size == 1 && slot.shape->steps != nullptr && which < slot.shape->steps->size(); ++which) {
+            Value& steps = *slot.path.in(points.emplace_back(plain));
+            const Operation& operation = (*slot.shape->steps)[which]->operation;
+            const bool is_first = slot.shape->form != Form::Calls && !operation.can_come_later();
+            steps = {.kind = ValueKind::Steps};
+            if (!is_first && slot.shape->form != Form::Calls) steps.items.push_back(typical_step(*slot.shape, 0, slot.ordinal));
+            steps.items.push_back(typical_step(*slot.shape, which, slot.ordinal + 1));
         }
     }
     for (Value& point : points) trials_.attempt(point);
@@ -24,6 +37,9 @@ void Explorer::begin(const Strings& rows) {
 
 void Explorer::advance() {
     const std::uint64_t before = trials_.cost();
+    // Objects are made up only once calls have stopped making new ones.
+    constexpr std::uint64_t patience_with_calls = 500'000;
+    if (before - trials_.cost_at_progress() > patience_with_calls) mutator_.allow_invention();
     // Solving pays early. What is left after that is mostly out of reach, or found only by chance.
     constexpr std::uint64_t early = 3'000'000;
     const bool is_solvers_turn = before < early ? solving_cost_ <= 4 * shaking_cost_
@@ -49,6 +65,19 @@ void Explorer::add_turns(const Event& event, const std::vector<Slot>& slots, con
     add_substitutions(site, distance_to(site, other, event), slots, point, changes);
 }
 
+/// Each call that can fail, and each allocation, fails once.
+void Explorer::add_failures(const std::vector<Slot>& slots, std::vector<Change>& changes) {
+    constexpr std::size_t most_failures = 40;
+    std::vector<Change> failures;
+    for (const Slot& slot : slots) {
+        if (slot.is_answer && slot.shape->type->spelling == "errno") failures.emplace_back(Turn{{slot}, EIO});
+        if (slot.path.size != 1 || trials_.space().inputs()[slot.path.steps[0]].role != Role::FailingAllocation) continue;
+        for (std::uint64_t number = 1; number <= std::min<std::uint64_t>(allocation_count.made, 255); ++number) failures.emplace_back(Turn{{slot}, static_cast<long double>(number)});
+    }
+    random_.sample(failures, most_failures);
+    append(changes, failures);
+}
+
 bool Explorer::turn_next_entry() {
     constexpr std::size_t most_events = 48;
     constexpr std::size_t most_changes = 96;
@@ -68,6 +97,7 @@ bool Explorer::turn_next_entry() {
     random_.sample(changes, most_changes);
     for (const TextEvent& text : log.texts) add_substitutions(text, random_.bits(), slots, parent, changes);
     random_.sample(changes, 2 * most_changes);
+    add_failures(slots, changes);
     const std::uint64_t last_cost = trials_.cost() + (10 * trials_.step_limit());
     for (const Change& change : changes) {
         Value point = parent;

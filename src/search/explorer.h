@@ -21,6 +21,7 @@ private:
     void shake();
     void add_turns(const Event& event, const std::vector<Slot>& slots, const Value& point,
                    std::vector<Change>& changes);
+    void add_failures(const std::vector<Slot>& slots, std::vector<Change>& changes);
     const Entry& choose_parent();
 
     Trials& trials_;

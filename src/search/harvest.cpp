@@ -48,11 +48,11 @@ private:
         constexpr std::size_t most_spares = 3;
         std::vector<const Entry*>& entries = ways_.at(goal);
         std::ranges::stable_sort(entries, {}, [](const Entry* entry) {
-            return std::tuple(!entry->is_lively, !entry->is_fair, entry->complexity);
+            return std::tuple(!entry->is_lively, entry->is_invented, !entry->is_fair, entry->complexity);
         });
         Value point = polish_row(trials_, *entries.front(), goal, effort_);
         const bool is_lively = trials_.call(point).completed() && !trials_.has_dull_result();
-        Candidate candidate{.inputs = trials_.space().stored(point), .goals = current_trace.reached};
+        Candidate candidate{.inputs = trials_.space().stored(point), .goals = current_trace.reached_by_call()};
         std::ranges::copy_if(candidate.goals, std::back_inserter(candidate.shown), [&](Goal other) {
             return other == goal || is_lively || !archive_.is_covered_lively(other);
         });
@@ -61,9 +61,10 @@ private:
             if (!ways_.contains(other)) continue;
             for (const Entry* entry :
                  std::span(ways_.at(other)).first(std::min(ways_.at(other).size(), most_spares))) {
-                if (spared_.insert(entry).second)
-                    harvest_.spares.push_back(
-                        {trials_.space().stored(entry->point), entry->goals, entry->goals});
+                if (!spared_.insert(entry).second) continue;
+                std::vector<Goal> goals = entry->goals;
+                std::erase_if(goals, [](Goal reached) { return reached >= current_trace.own_goals; });
+                harvest_.spares.push_back({trials_.space().stored(entry->point), goals, goals});
             }
         }
         harvest_.candidates.push_back(std::move(candidate));
@@ -80,7 +81,7 @@ private:
             if (stop.completed() || stop.ending == Ending::TooLarge || !trials_.site_of(stop, point)) return;
             observation = {.ending = stop.ending, .detail = stop.describe(), .goals = {mishap.hottest}};
         }
-        harvest_.incidents.push_back({trials_.space().stored(point), std::move(observation)});
+        harvest_.incidents.push_back({trials_.space().stored(point), std::move(observation), mishap.is_doubtful});
     }
 
     Trials& trials_;

@@ -1,6 +1,7 @@
 #include "search/input_space.h"
 
 #include "model/json.h"
+#include "worker/stand_ins.h"
 
 namespace assay {
 namespace {
@@ -15,40 +16,90 @@ std::size_t leaves_of(const Value& value) {
     return total;
 }
 
+bool holds_token(const Types& types, const Shape& shape, const Value& value) {
+    if (shape.form == Form::Choice) return value.is(ValueKind::Integer) && types[shape.type->element].kind != TypeKind::Function;
+    for (std::size_t index = 0; index < value.items.size(); ++index) {
+        if (holds_token(types, shape.part(value, index), value.items[index])) return true;
+    }
+    return false;
+}
+
 void list_block_shapes(const Shape& shape, const Value& value, std::vector<const Shape*>& found) {
-    if (shape.is_block() && value.is_block()) found.push_back(&shape);
+    if (shape.is_block() && value.is_block()) found.push_back(value.is(ValueKind::Steps) ? nullptr : &shape);
     for (std::size_t index = 0; index < value.items.size(); ++index)
-        list_block_shapes(shape.part(index), value.items[index], found);
+        list_block_shapes(shape.part(value, index), value.items[index], found);
 }
 
 }  // namespace
 
-InputSpace::InputSpace(const Executor& executor)
-    : subject_(executor.subject()), shapes_(subject_.unit.types) {
+InputSpace::InputSpace(const Executor& executor) : subject_(executor.subject()), world_(executor.world()), shapes_(subject_) {
     const Unit& unit = subject_.unit;
     const std::vector<Member>& parameters = subject_.function().parameters;
     root_.parts = shapes_.of_parameters(parameters);
-    for (std::uint32_t index = 0; index < parameters.size(); ++index) {
+    for (std::uint32_t index = 0; index < parameters.size(); ++index)
         inputs_.push_back({subject_.parameter_names[index], Role::Parameter, index, parameters[index].type});
+    if (const Shape* calls = shapes_.of_preparation()) add_state({std::string(channel::before), Role::Before}, calls, {.kind = ValueKind::Steps});
+    add_globals(executor.code());
+    if (subject_.reads_errno) add_state({std::string(channel::error_number), Role::ErrorNumber}, &error_number_, Value::of_integer(0));
+    if (subject_.reads_input)
+        add_state({std::string(channel::standard_input), Role::StandardInput, 0, unit.file_pointer}, shapes_.of_parameters({{.type = unit.file_pointer}}).front(), {});
+    first_of_outside_ = inputs_.size();
+    for (const std::uint32_t index : subject_.stubs) {
+        const Stub& stub = unit.stubs[index];
+        if (!stub.answers || (stub.callback && !shapes_.offers(index))) continue;
+        add_state({stub.name + std::string(channel::answers_suffix), Role::Answers, index, *stub.answers}, shapes_.of_state({{.type = *stub.answers}}).front(), Value::list());
     }
+    if (subject_.allocates) add_state({std::string(channel::failing_allocation), Role::FailingAllocation}, &failing_allocation_, Value::of_integer(0));
+    can_be_invented_ = !subject_.lifecycles.empty();
+}
+
+void InputSpace::add_state(Input input, const Shape* shape, Value initial) {
+    inputs_.push_back(std::move(input));
+    initial_.push_back(std::move(initial));
+    root_.parts.push_back(shape);
+}
+
+void InputSpace::add_globals(const LoadedCode& code) {
+    const Unit& unit = subject_.unit;
     for (const std::uint32_t index : subject_.globals) {
         const Global& global = unit.globals[index];
-        if (global.is_lookup_table || unit.types[global.member.type].size > largest_global) continue;
-        std::optional<Value> value =
-            read_plain_value(unit.types, global.member.type, executor.code().global(index));
+        const Type& type = unit.types[global.member.type];
+        if (global.is_lookup_table || type.size > largest_global || type.passing != Passing::Pointer) continue;
+        std::optional<Value> value = read_plain_value(unit.types, global.member.type, code.global(index));
         if (!value) continue;
         const Shape* shape = shapes_.of_state({global.member}).front();
         normalise(*shape, *value);
         if (leaves_of(*value) > most_leaves) continue;
-        inputs_.push_back({std::string(channel::global_prefix) + global.member.name, Role::Global, index,
-                           global.member.type});
-        initial_.push_back(std::move(*value));
-        root_.parts.push_back(shape);
+        add_state({std::string(channel::global_prefix) + global.member.name, Role::Global, index, global.member.type}, shape, std::move(*value));
     }
-    if (subject_.reads_errno) {
-        inputs_.push_back({std::string(channel::error_number), Role::ErrorNumber});
-        initial_.push_back(Value::of_integer(0));
-        root_.parts.push_back(&error_number_);
+}
+
+bool InputSpace::is_initial(const Value& point, std::size_t input) const {
+    if (inputs_[input].role != Role::Answers) return are_equal(point.items[input], initial(input));
+    const Value usual = zero_value(root_.part(input).part(0));
+    return std::ranges::all_of(point.items[input].items, [&](const Value& answer) { return are_equal(answer, usual); });
+}
+
+bool InputSpace::has_tokens(const Value& point) const { return holds_token(subject_.unit.types, root_, point); }
+
+bool InputSpace::sets_globals(const Value& point) const {
+    for (std::size_t input = parameter_count(); input < first_of_outside_; ++input) {
+        if (inputs_[input].role == Role::Global && !is_initial(point, input)) return true;
+    }
+    return false;
+}
+
+bool InputSpace::is_invented(const Value& point) const { return can_be_invented_ && assay::is_invented(root_, point); }
+
+void InputSpace::fit_to_last_call(Value& point) const {
+    constexpr std::size_t most_answers = 40;
+    for (std::size_t input = first_of_outside_; input < inputs_.size(); ++input) {
+        Value& value = point.items[input];
+        if (inputs_[input].role == Role::FailingAllocation) {
+            if (value.integer > Integer{allocation_count.made}) value.integer = 0;
+        } else {
+            resize(root_.part(input), value, std::min(world_.answered(inputs_[input].index), most_answers));
+        }
     }
 }
 
@@ -74,17 +125,19 @@ std::string InputSpace::stored(const Value& point) const {
     Call call;
     for (std::size_t index = 0; index < inputs_.size(); ++index) {
         // State in its initial value has no block, so leaving it out renumbers none.
-        if (index >= parameter_count() && are_equal(point.items[index], initial(index))) continue;
+        if (index >= parameter_count() && is_initial(point, index)) continue;
         call.inputs.push_back(inputs_[index]);
-        call.values.items.push_back(point.items[index]);
+        std::vector<Value>& items = call.values.items.emplace_back(point.items[index]).items;
+        while (inputs_[index].role == Role::Answers && are_equal(items.back(), zero_value(root_.part(index).part(0)))) items.pop_back();
     }
-    return to_json(stored_call(subject_.unit.types, call));
+    return to_json(stored_call(subject_.unit, call));
 }
 
 bool InputSpace::is_guessed(const Value& point, std::optional<std::uint32_t> block) const {
     std::vector<const Shape*> shapes;
     list_block_shapes(root_, point, shapes);
-    return block ? shapes[*block]->is_guessed : std::ranges::any_of(shapes, &Shape::is_guessed);
+    const auto is_one = [](const Shape* shape) { return shape != nullptr && shape->is_guessed; };
+    return block ? *block < shapes.size() && is_one(shapes[*block]) : std::ranges::any_of(shapes, is_one);
 }
 
 }  // namespace assay

@@ -14,10 +14,18 @@ void Mutator::mutate(Value& point, const std::vector<Slot>& slots) {
     if (!slot->shape->holds_bytes() &&
         (slot->shape->form == Form::Single || slot->is_filler || random_.one_in(3)))
         slot = &random_.among(slots);
+    // One change to the calls of a row is worth many to their arguments.
+    for (std::size_t draws = random_.one_in(4) ? 8 : 0; draws > 0 && slot->shape->steps == nullptr; --draws) {
+        if (const Slot& other = slots[random_.below(random_.one_in(2) ? slots.size() : std::min<std::size_t>(slots.size(), 2))]; other.shape->steps != nullptr) slot = &other;
+    }
     Value* value = slot->path.in(point);
     const Shape& shape = *slot->shape;
     if (value == nullptr) return;
-    if (shape.is_real()) {
+    if (shape.steps != nullptr && (value->is(ValueKind::Steps) || random_.one_in(4))) {
+        mutate_steps(*slot, *value);
+    } else if (shape.form == Form::Choice) {
+        *value = shape.may_be_null && random_.one_in(4) ? Value{} : Value::of_integer(shape.choices[random_.below(1 + random_.below(shape.choices.size()))]);
+    } else if (shape.is_real()) {
         value->real = rounded_to(*shape.type, real_for(value->real, relative(*slot, point, slots)));
     } else if (shape.form == Form::Cursor) {
         value->integer += random_.between(-4, 4);
@@ -42,7 +50,7 @@ void Mutator::mutate_pointer(const Slot& slot, Value& value) {
     const Shape& shape = *slot.shape;
     if (value.is(ValueKind::Null)) {
         if (slot.depth < deepest) value = typical_value(shape, slot.ordinal + random_.below(4));
-    } else if (shape.is_measured && random_.one_in(2)) {
+    } else if (shape.is_measured && !shape.is_argument_vector && random_.one_in(2)) {
         // The length may not count what it was taken to count.
         const auto spare = static_cast<std::uint32_t>(random_.between(1, random_.one_in(2) ? 1 : 24));
         value.block = value.block != 0 ? 0 : spare;
@@ -81,7 +89,7 @@ void Mutator::mutate_list(const Slot& slot, Value& list) {
 void Mutator::round_all_numbers(Value& point, const std::vector<Slot>& slots) {
     const long double scale = std::pow(10.0L, static_cast<long double>(random_.below(4)));
     for (const Slot& slot : slots) {
-        if (slot.shape->form == Form::Number && !slot.is_filler)
+        if (slot.shape->form == Form::Number && !slot.is_filler && !slot.is_answer)
             Dial{slot}.set(point, scale * random_.between(0, 10));
     }
 }
@@ -104,6 +112,7 @@ Integer Mutator::any_magnitude(unsigned bits) {
 
 Integer Mutator::integer_for(const Shape& shape, Integer old, const Value* other) {
     const IntegerRange range = shape.range;
+    if (shape.type->spelling == "errno") return random_.one_in(3) ? 0 : random_.one_in(2) ? EIO : random_.among(shape.type->enumerators).value;
     if (!shape.type->enumerators.empty() && !random_.one_in(10))
         return random_.among(shape.type->enumerators).value;
     if (shape.type->is_plain_char && random_.one_in(2)) return any_byte(shape);

@@ -15,6 +15,8 @@ public:
 
     /// `slots` are those of the point, or of one that it was made from.
     void mutate(Value& point, const std::vector<Slot>& slots);
+    /// From now on, objects that are meant to be made are also spelled out.
+    void allow_invention() { may_invent_ = true; }
 
 private:
     void mutate_pointer(const Slot& slot, Value& value);
@@ -32,6 +34,15 @@ private:
     char any_byte(const Shape& shape);
     std::string any_word(const Shape& shape);
 
+    // mutator_steps.cpp
+    void mutate_steps(const Slot& slot, Value& value);
+    void change_later_steps(const Shape& shape, std::vector<Value>& steps);
+    /// One that can come first, or later, with arguments of any kind.
+    std::optional<Value> any_step(const Shape& shape, bool is_first);
+    void vary(const Shape& shape, Value& step);
+
+    bool may_invent_ = false;
+    std::size_t nesting_ = 0;
     Random& random_;
     const Archive& archive_;
 };

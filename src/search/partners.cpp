@@ -22,7 +22,7 @@ bool names_length(const Member& member) {
     const std::string name = lower_case(member.name);
     if (mentions(name, "index idx pos off start elem_size item_size")) return false;
     return mentions(name, "len siz count cnt cap num_ bytes nmemb nelem nitems") || name.ends_with("sz") ||
-           name.ends_with("_n") || name.starts_with("n_") || is_among(name, "n num argc na nb n1 n2 nr cb") ||
+           name.ends_with("_n") || name.starts_with("n_") || is_among(name, "n num argc ac na nb n1 n2 nr cb") ||
            (member.declared_type.ends_with("size_t") &&
             !is_among(name, "i j k at lo hi low high from to end align alignment"));
 }
@@ -33,7 +33,9 @@ public:
         : types_(types), members_(members), shapes_(shapes) {}
 
     void run() {
+        for (std::size_t index = 0; index < members_.size(); ++index) pair_as_stated(index);
         for (std::size_t index = 0; index < members_.size(); ++index) pair_pointer(index);
+        for (std::size_t index = 0; index + 1 < members_.size(); ++index) widen_token(index);
         for (const bool capacities : {true, false}) {
             for (std::size_t index = 0; index < members_.size(); ++index) {
                 if (can_be_length(index) && names_capacity(members_[index]) == capacities) pair_length(index);
@@ -43,18 +45,32 @@ public:
     }
 
 private:
+    void pair_as_stated(std::size_t block) {
+        const auto length = std::ranges::find(members_, members_[block].length, &Member::name);
+        if (members_[block].length.empty() || length == members_.end() || !shapes_[block]->is_sequence()) return;
+        Shape& shape = *shapes_[static_cast<std::size_t>(length - members_.begin())];
+        if (shape.partner) {
+            shapes_[block]->partner = shape.partner;
+        } else if (shape.type->is_integral() || (shape.form == Form::Single && types_[shape.type->element].is_integral())) {
+            if (shape.form == Form::Number) shape.form = Form::Length;
+            shape.partner = block;
+            measure(block);
+        }
+        shapes_[block]->is_guessed = false;
+    }
+
     /// The element of a block, or of the block behind a pointer such as `const char **cursor`.
     bool holds_same_elements(std::size_t block, std::size_t pointer) const {
         const Shape& shape = *shapes_[block];
         const TypeId wanted = shapes_[pointer]->type->element;
-        return shape.is_block() && (shape.type->element == wanted ||
-                                    (shape.form == Form::Single && shape.part(0).is_sequence() &&
+        return shape.is_block() && shape.steps == nullptr && (shape.type->element == wanted ||
+                                    (shape.form == Form::Single && !shape.is_made_only && shape.part(0).is_sequence() &&
                                      shape.part(0).is_block() && shape.part(0).type->element == wanted));
     }
 
     void pair_pointer(std::size_t index) {
         const Member& member = members_[index];
-        if (!shapes_[index]->is_block()) return;
+        if (!shapes_[index]->is_block() || shapes_[index]->type->is_single || shapes_[index]->is_made_only || shapes_[index]->is_measured) return;
         const bool is_compared = member.uses.has(Use::Compared);
         const bool is_end = is_compared && (mentions(member.name, "end last lim stop eof") ||
                                             !member.uses.has(Use::Dereferenced));
@@ -72,6 +88,13 @@ private:
         }
     }
 
+    /// A `void *` with a size after it is a buffer, even if the code only passes it on.
+    void widen_token(std::size_t index) {
+        Shape& shape = *shapes_[index];
+        if (shape.form == Form::Choice && types_[shape.type->element].kind == TypeKind::Void && can_be_length(index + 1) && mentions(members_[index + 1].name, "len siz bytes"))
+            shape.form = Form::Buffer;
+    }
+
     bool can_be_length(std::size_t index) const {
         const Shape& shape = *shapes_[index];
         const Type& type = shape.form == Form::Single ? types_[shape.type->element] : *shape.type;
@@ -82,7 +105,7 @@ private:
 
     bool wants_length(std::size_t index) const {
         const Shape& shape = *shapes_[index];
-        return shape.is_block() && shape.is_sequence() && !shape.is_measured && shape.least_count == 0;
+        return shape.is_block() && shape.is_sequence() && !shape.is_measured && shape.least_count == 0 && !shape.partner && types_[shape.type->element].kind != TypeKind::Stream && shape.steps == nullptr;
     }
 
     /// How likely it is that `length` counts the elements of `block`; 0 if it cannot.
@@ -91,6 +114,7 @@ private:
         const std::string name = lower_case(members_[length].name);
         const std::string block_name = lower_case(members_[block].name);
         const bool is_buffer = shapes_[block]->form == Form::Buffer;
+        if (shapes_[block]->is_argument_vector) return name.ends_with("c") ? 10 : 0;
         if (name.size() > block_name.size() &&
             (name.starts_with(block_name) || name.ends_with("_" + block_name)) &&
             (block_name.size() > 1 || block + 1 == length)) {

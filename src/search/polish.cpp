@@ -19,7 +19,7 @@ public:
         std::size_t least = liveliness(point_);
         const std::uint64_t last_cost = trials_.cost() + effort;
         const auto holds = [&](Value& changed) {
-            if (entry_.is_fair && !has_fair_numbers(changed)) return false;
+            if ((entry_.is_fair && !has_fair_numbers(changed)) || (!entry_.is_invented && space_.is_invented(changed))) return false;
             const std::size_t now = liveliness(changed);
             if (now == 0 || now < least) return false;
             least = now;
@@ -46,9 +46,8 @@ private:
         const std::optional<Value> outputs = outputs_of(point);
         if (!outputs) return 0;
         const Value* result = outputs->find(channel::result);
-        const bool returns_zero = result != nullptr && is_zero(*result);
-        const std::size_t written =
-            outputs->items.size() - (outputs->find(channel::error_number) != nullptr ? 1 : 0);
+        const bool returns_zero = result != nullptr && is_blank(*result);
+        const auto written = static_cast<std::size_t>(std::ranges::count_if(outputs->names, [](const std::string& name) { return name != channel::error_number; }));
         return 1 + (2 * std::min(written, most_counted)) + (returns_zero ? 0 : 1) +
                (trials_.has_dull_result() ? 0 : 2);
     }
@@ -60,7 +59,7 @@ private:
         const std::size_t before = liveliness(point_);
         const std::vector<Slot> slots = slots_of(space_.shape(), point_);
         for (const Slot& slot : std::span(slots).first(std::min(slots.size(), most_slots))) {
-            if (slot.shape->form != Form::Number || !slot.shape->type->enumerators.empty()) continue;
+            if (slot.shape->form != Form::Number || slot.is_answer || slot.path.steps[0] >= space_.parameter_count() || !slot.shape->type->enumerators.empty()) continue;
             for (const long double number : {7.0L, -7.0L, 100.0L}) {
                 Value other = point_;
                 Dial{slot}.set(other, number);
@@ -75,13 +74,13 @@ private:
     /// so that a change to that value is noticed.
     void drop_needless_state() {
         for (std::size_t input = space_.parameter_count(); input < point_.items.size(); ++input) {
-            if (are_equal(point_.items[input], space_.initial(input))) continue;
+            if (space_.is_initial(point_, input)) continue;
             Value plainer = point_;
             plainer.items[input] = space_.initial(input);
             const std::optional<Value> before = outputs_of(point_);
             const std::optional<Value> after = outputs_of(plainer);
             const Input& state = space_.inputs()[input];
-            const bool starts_at_zero = state.role == Role::Global && is_zero(space_.initial(input));
+            const bool starts_at_zero = state.role == Role::Global && is_blank(space_.initial(input));
             if (after && (!starts_at_zero || !before || is_same_but_for(*before, *after, state.name)))
                 point_ = std::move(plainer);
         }
@@ -125,7 +124,7 @@ Value polish_mishap(Trials& trials, std::uint64_t site, const Mishap& mishap, st
     const std::uint64_t last_cost = trials.cost() + effort;
     const auto holds = [&](Value& changed) {
         const Stop stop = trials.call(changed);
-        return trials.site_of(stop.completed() ? trials.double_check(changed) : stop, changed) == site &&
+        return (mishap.is_doubtful || !trials.is_doubtful(changed)) && trials.site_of(stop.completed() ? trials.double_check(changed) : stop, changed) == site &&
                trials.is_fair_on_both_sides(changed);
     };
     Value point = mishap.point;

@@ -38,8 +38,9 @@ struct Candidate {
 struct Incident {
     std::string inputs;
     Observation observation;  ///< For a call that does not end, `goals` holds the loop.
+    bool is_doubtful = false;
 
-    void serialize(auto& archive) { archive(inputs, observation); }
+    void serialize(auto& archive) { archive(inputs, observation, is_doubtful); }
 };
 
 struct Harvest {

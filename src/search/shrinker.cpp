@@ -51,10 +51,15 @@ private:
     }
 
     bool accept_at(const Slot& slot, const auto& change) {
-        return accept([&](Value& root) { change(*slot.path.in(root)); });
+        return slot.path.in(point_) != nullptr && accept([&](Value& root) { change(*slot.path.in(root)); });
     }
 
-    const Value& at(const Slot& slot) const { return *slot.path.in(point_); }
+    /// An accepted change can take a stub's later answers away.
+    const Value& at(const Slot& slot) const {
+        static const Value gone;
+        const Value* value = slot.path.in(point_);
+        return value != nullptr ? *value : gone;
+    }
 
     bool is_output_bytes(const Slot& slot) const {
         return slot.shape->is_output_buffer() && slot.path.in(point_) != nullptr &&
@@ -64,26 +69,57 @@ private:
     void simplify(const Slot& slot) {
         const std::size_t input = slot.path.steps[0];
         const bool is_state = input >= space_.parameter_count();
-        if (is_spent_() || slot.path.in(point_) == nullptr || (slot.is_filler && is_zero(at(slot)))) return;
-        if (slot.is_number() && slot.shape->form != Form::Length && !slot.is_filler &&
+        if (is_spent_() || slot.path.in(point_) == nullptr || (slot.is_filler && is_blank(at(slot)))) return;
+        if (slot.is_answer && accept_at(slot, [&](Value& value) { value = zero_value(*slot.shape); })) return;
+        if (at(slot).is(ValueKind::Steps) && simplify_steps(slot)) return;
+        if (slot.shape->form == Form::Choice) return simplify_choice(slot);
+        if (slot.is_number() && slot.shape->form != Form::Length && !slot.is_filler && !slot.is_answer &&
             are_equal(at(slot), typical_value(*slot.shape, slot.ordinal)))
             return;
-        if (is_state && are_equal(point_.items[input], space_.initial(input))) return;
+        if (is_state && space_.is_initial(point_, input)) return;
         if (slot.shape->is_real()) return simplify_real(slot);
         if (slot.is_number()) return simplify_integer(slot);
-        const bool is_parameter = slot.path.size == 1 && !is_state;
+        const bool is_parameter = (slot.is_argument && (!is_state || slot.path.size > 1)) || slot.shape->type->is_reference();
         if (slot.shape->is_block() && !is_parameter &&
             (!at(slot).is_block() || accept_at(slot, [](Value& value) { value = {}; })))
             return;
         if (slot.is_filler && accept_at(slot, [&](Value& value) { value = zero_value(*slot.shape); })) return;
         if (is_parameter && at(slot).is(ValueKind::Null))
             accept_at(slot, [&](Value& value) { value = typical_value(*slot.shape, slot.ordinal); });
-        if (at(slot).is_block() && slot.shape->is_sequence()) simplify_sequence(slot);
+        if (at(slot).is_block() && !at(slot).is(ValueKind::Steps) && slot.shape->is_sequence()) simplify_sequence(slot);
+    }
+
+    /// Each step that goes moves those after it, so their slots are left for the next pass.
+    bool simplify_steps(const Slot& slot) {
+        const std::size_t first = slot.shape->form == Form::Calls ? 0 : 1;
+        for (std::size_t span = std::bit_floor(at(slot).items.size()); span > 0; span /= 2) {
+            for (std::size_t end = at(slot).items.size(); end >= first + span && !is_spent_(); end -= span) {
+                accept_at(slot, [&](Value& value) {
+                    const auto last = value.items.begin() + static_cast<std::ptrdiff_t>(end);
+                    value.items.erase(last - static_cast<std::ptrdiff_t>(span), last);
+                });
+            }
+        }
+        if (first == 0) return true;
+        const Value& maker = at(slot).items.front();
+        if (!maker.is(ValueKind::Step) && at(slot).items.size() == 1) accept_at(slot, [](Value& value) { value.kind = ValueKind::List; });
+        if (at(slot).is(ValueKind::Steps) && (!at(slot).items.front().is(ValueKind::Step) || at(slot).items.front().block != 0))
+            accept_at(slot, [&](Value& value) { value.items.front() = typical_step(*slot.shape, 0, slot.ordinal); });
+        return slot.is_argument || slot.shape->type->is_reference();
+    }
+
+    void simplify_choice(const Slot& slot) {
+        if (!slot.is_argument && accept_at(slot, [](Value& value) { value = {}; })) return;
+        for (const Integer choice : std::span(slot.shape->choices).first(std::min<std::size_t>(slot.shape->choices.size(), 3))) {
+            if (at(slot).is(ValueKind::Null) || accept_at(slot, [&](Value& value) { value = Value::of_integer(choice); })) return;
+        }
     }
 
     void simplify_sequence(const Slot& slot) {
         const Shape& shape = *slot.shape;
-        Value typical = typical_value(shape, slot.ordinal);
+        Value typical = shape.steps != nullptr ? typical_block(shape, slot.ordinal) : typical_value(shape, slot.ordinal);
+        // A container inside something else is mostly beside the point.
+        if (shape.form == Form::Sequence && slot.path.size > 3 && accept_at(slot, [&](Value& value) { value = zero_value(shape); })) return;
         if (at(slot).block != 0) accept_at(slot, [](Value& value) { value.block = 0; });
         if (at(slot).padding > 1 && !accept_at(slot, [](Value& value) { value.padding = 1; })) {
             accept_at(slot, [&](Value& value) { value.padding = typical.padding; });
@@ -124,7 +160,7 @@ private:
         const auto erase_in_all = [&](Value& root) {
             for (const Slot& other : slots_) {
                 Value* value = other.path.in(root);
-                if (value != nullptr && other.shape->is_sequence() && other.shape->is_block() &&
+                if (value != nullptr && other.shape->is_resizable() && !value->is(ValueKind::Steps) &&
                     other.depth == slot.depth)
                     erase_in(*value);
             }
@@ -167,10 +203,14 @@ private:
             return;
         if (shape.form == Form::Length && accept_at(slot, [](Value& value) { value.integer = 0; })) return;
         const Integer typical =
-            slot.is_filler || shape.form == Form::Cursor ? 0 : typical_value(shape, slot.ordinal).integer;
+            slot.is_filler || slot.is_answer || shape.form == Form::Cursor ? 0 : typical_value(shape, slot.ordinal).integer;
         std::vector<Integer> favourites = {typical};
         for (const Enumerator& enumerator : shape.type->enumerators)
-            favourites.push_back(shape.range.wrap(enumerator.value));
+            if (favourites.size() < 4 || !slot.is_answer) favourites.push_back(shape.range.wrap(enumerator.value));
+        if (shape.type->spelling == "errno") {
+            std::ignore = std::ranges::any_of(favourites, [&](Integer number) { return move(slot, number, false); });
+            return;
+        }
         append(favourites, shape.range.is_signed ? std::vector<Integer>{1, 0, -1, -typical, 2, 3, -2, -3}
                                                  : std::vector<Integer>{1, 0, 2, 3});
         for (const bool with_equals : {false, true}) {

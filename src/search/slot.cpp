@@ -13,7 +13,7 @@ constexpr std::string_view digits = "0123456789";
 
 void collect(const Slot& slot, const Value& value, std::vector<Slot>& slots) {
     const Shape& shape = *slot.shape;
-    const bool is_fixed = shape.form == Form::Record || shape.form == Form::End || shape.form == Form::Null ||
+    const bool is_fixed = shape.form == Form::Record || shape.form == Form::End || shape.form == Form::Null || shape.form == Form::Self || shape.is_answers || (shape.form == Form::Sequence && shape.most_count == 0) ||
                           (shape.form == Form::Array && !shape.holds_bytes());
     if (!is_fixed) slots.push_back(slot);
     if (slot.path.size == slot.path.steps.size()) return;
@@ -22,17 +22,23 @@ void collect(const Slot& slot, const Value& value, std::vector<Slot>& slots) {
                                   : std::min(value.items.size(), most_elements);
     for (std::size_t index = 0; index < std::min(count, longest_block); ++index) {
         Slot part = slot;
-        part.path = slot.path.then(index);
-        part.shape = &shape.part(index);
+        part.path = slot.path.then(value, index);
+        part.shape = &shape.part(value, index);
+        part.is_answer = slot.is_answer || shape.is_answers;
+        part.is_argument = slot.path.size == 0 || value.is(ValueKind::Step);
         part.ordinal += shape.is_sequence() && count > 1 && index < 2 ? 1 - index : index;
-        part.depth += shape.is_block() ? 1 : 0;
+        part.depth = value.is(ValueKind::Step) ? 0 : part.depth + (shape.is_block() || shape.form == Form::Sequence ? 1 : 0);
         part.is_filler = slot.is_filler || (shape.form == Form::Array && index > 2);
         if (part.shape->partner) {
-            part.measured = slot.path.then(*part.shape->partner);
+            part.measured = slot.path.then(value, *part.shape->partner);
             part.measured_shape = &shape.part(*part.shape->partner);
         }
         collect(part, value.items[index], slots);
     }
+}
+
+std::uint32_t trail_through(std::uint32_t trail, const Value& parent) {
+    return parent.is(ValueKind::Step) ? (trail * 0x9e3779b1U) + parent.block + 1 : trail;
 }
 
 std::size_t digits_at(const std::string& text, std::size_t offset) {
@@ -46,19 +52,22 @@ Integer nearest_integer(long double number, Integer lowest, Integer highest) {
 
 }  // namespace
 
-Path Path::then(std::size_t index) const {
+Path Path::then(const Value& parent, std::size_t index) const {
     Path longer = *this;
+    longer.trail = trail_through(trail, parent);
     longer.steps[longer.size++] = static_cast<std::uint16_t>(index);
     return longer;
 }
 
 Value* Path::in(Value& root) const {
     Value* value = &root;
+    std::uint32_t passed = 0;
     for (std::size_t step = 0; step < size; ++step) {
         if (steps[step] >= value->items.size()) return nullptr;
+        passed = trail_through(passed, *value);
         value = &value->items[steps[step]];
     }
-    return value;
+    return passed == trail && !value->is(ValueKind::Step) ? value : nullptr;
 }
 
 std::vector<Slot> slots_of(const Shape& shape, const Value& root) {
@@ -106,10 +115,10 @@ void Dial::set(Value& root, long double number) const {
                             : set_integer(slot, root, count);
     } else if (kind == Kind::Number) {
         set_integer(slot, root, nearest_integer(number, shape.range.lowest(), shape.range.highest()));
-    } else if (kind == Kind::Decimal && offset <= value->bytes.size()) {
+    } else if (kind == Kind::Decimal && value->is(ValueKind::Bytes) && offset <= value->bytes.size()) {
         value->bytes.replace(offset, digits_at(value->bytes, offset),
                              fmt::to_string(nearest_integer(number, 0, Integer{1} << 80)));
-    } else if (offset <= value->bytes.size()) {
+    } else if (offset <= value->bytes.size() && value->is(ValueKind::Bytes)) {
         // Bytes wrap, because the code may read them as signed.
         const Integer word =
             nearest_integer(number, -(Integer{1} << ((8 * width) - 1)), (Integer{1} << (8 * width)) - 1);
@@ -133,7 +142,7 @@ std::vector<Dial> dials_of(const std::vector<Slot>& slots, const Value& root) {
         const Value* value = slot.path.in(root);
         if (value == nullptr || value->is(ValueKind::Null)) continue;
         if (slot.is_number()) dials.push_back({slot});
-        if (slot.shape->is_sequence() && slot.shape->is_block()) dials.push_back({slot, Dial::Kind::Count});
+        if (slot.shape->is_resizable() && !value->is(ValueKind::Steps)) dials.push_back({slot, Dial::Kind::Count});
         if (slot.shape->is_output_buffer()) continue;
         const std::string& bytes = value->bytes;
         for (std::size_t offset = 0; offset < std::min(bytes.size(), most_elements); ++offset) {

@@ -12,8 +12,9 @@ namespace assay {
 struct Path {
     std::array<std::uint16_t, 19> steps{};
     std::uint16_t size = 0;
+    std::uint32_t trail = 0;  ///< A hash of the calls that it leads through, since each has parts of its own.
 
-    Path then(std::size_t index) const;
+    Path then(const Value& parent, std::size_t index) const;
     /// Null if a change to the input has taken the part away.
     Value* in(Value& root) const;
     const Value* in(const Value& root) const { return in(const_cast<Value&>(root)); }
@@ -27,6 +28,8 @@ struct Slot {
     std::size_t ordinal = 0;  ///< As for `typical_value`.
     std::size_t depth = 0;    ///< The pointers that lead to it.
     bool is_filler = false;   ///< It lies far back in an array, where zero is the usual value.
+    bool is_answer = false;   ///< So is it in what a stub answers.
+    bool is_argument = false;  ///< Of the row's call, or of a step.
     Path measured;            ///< The block of a Length,
     const Shape* measured_shape = nullptr;
 

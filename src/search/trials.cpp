@@ -25,7 +25,7 @@ Goal hottest_site() {
     for (const Goal goal : current_trace.reached) {
         const Site& site = *current_trace.sites[goal];
         if (current_trace.hits[goal] + 1 < most || is_loop) continue;
-        hottest = site.first_goal;
+        hottest = site.first_goal % current_trace.own_goals;
         is_loop = site.kind == SiteKind::Loop || site.kind == SiteKind::Step;
     }
     return hottest;
@@ -37,7 +37,7 @@ Trials::Trials(Executor& executor, const InputSpace& space, const std::vector<Go
                std::uint64_t most_tries)
     : executor_(executor),
       space_(space),
-      archive_(current_trace, wanted),
+      archive_(current_trace, wanted, executor.subject().words),
       call_{.inputs = space.inputs()},
       most_tries_(most_tries) {}
 
@@ -74,10 +74,12 @@ void Trials::attempt(Value& point) {
     ++tries_;
     Stop stop = call(point, false, is_guarding_starts_ ? Guarded::Start : Guarded::End);
     const bool is_lively = stop.completed() && !has_dull_result();
-    bool is_novel = archive_.is_novel(stop.completed(), is_lively);
+    space_.fit_to_last_call(point);
+    const bool is_invented = space_.is_invented(point);
+    bool is_novel = archive_.is_novel(stop.completed(), is_lively, is_invented);
     if (is_novel && stop.completed()) {
         stop = double_check(point);
-        is_novel = archive_.is_novel(stop.completed(), is_lively);
+        is_novel = archive_.is_novel(stop.completed(), is_lively, is_invented);
     }
     if (is_novel) {
         const auto is_new = [&](Goal goal) {
@@ -93,7 +95,7 @@ void Trials::attempt(Value& point) {
         archive_.add({.point = point,
                       .complexity = complexity(point),
                       .is_sound = stop.completed(),
-                      .is_fair = is_fair(space_.shape(), point),
+                      .is_fair = is_fair(space_.shape(), point), .is_invented = is_invented,
                       .is_lively = is_lively && stop.completed()});
         if (stop.ending == Ending::TimedOut) too_slow_.push_back(point);
     }
@@ -105,16 +107,16 @@ void Trials::attempt(Value& point) {
 bool Trials::is_input_to_blame(const Stop& stop, const Value& point) const {
     constexpr std::uintptr_t null_page = 4096;
     if (stop.signal != SIGSEGV) return false;
-    if (stop.instruction == 0)
-        return true;  // It called a function pointer, which the search can only leave null.
+    if (stop.instruction == 0) return true;  // It called a function pointer that was left null.
     if (const Block* block = Executor::overrun_block(stop))
         return block->input && space_.is_guessed(point, block->input);
+    if (stop.accessed < null_page && space_.has_tokens(point)) return true;
     const bool is_null = stop.accessed != 0 && stop.accessed < null_page;
     return !is_null && !stop.is_on_stack && space_.is_guessed(point, std::nullopt);
 }
 
 std::optional<std::uint64_t> Trials::site_of(const Stop& stop, const Value& point) const {
-    if (stop.completed() || stop.ending == Ending::TooLarge) return std::nullopt;
+    if (stop.completed() || stop.ending == Ending::TooLarge || stop.ending == Ending::Unfit) return std::nullopt;
     if (stop.ending == Ending::Blocked) return hash_of(stop.describe());
     if (is_input_to_blame(stop, point) || !is_fair(space_.shape(), point)) return std::nullopt;
     return stop.ending == Ending::TimedOut ? ~std::uint64_t{hottest_site()}
@@ -126,15 +128,21 @@ bool Trials::is_fair_on_both_sides(Value& point) {
     return is_fair_on(Guarded::Start) && is_fair_on(Guarded::End);
 }
 
+bool Trials::is_doubtful(const Value& point) const {
+    const Subject& subject = executor_.subject();
+    const auto was_called = [&](std::uint32_t stub) { return subject.unit.stubs[stub].is_loose && executor_.world().answered(stub) != 0; };
+    return space_.is_invented(point) || space_.sets_globals(point) || std::ranges::any_of(subject.stubs, was_called);
+}
+
 void Trials::file_mishap(const Stop& stop, Value& point) {
-    if (first_trouble_.empty()) first_trouble_ = trouble_of(stop);
+    if (first_trouble_.empty()) first_trouble_ = stop.signal == SIGSEGV && space_.has_tokens(point) ? "needs an object that no given source makes" : trouble_of(stop);
     const std::optional<std::uint64_t> site = site_of(stop, point);
     if (!site) return;
     const std::size_t size = complexity(point);
     const auto known = mishaps_.find(*site);
-    if ((known != mishaps_.end() && known->second.complexity <= size) || !is_fair_on_both_sides(point))
-        return;
-    mishaps_[*site] = {point, size, stop, hottest_site()};
+    const bool has_doubt = is_doubtful(point);
+    if (known != mishaps_.end() && std::pair(known->second.is_doubtful, known->second.complexity) <= std::pair(has_doubt, size)) return;
+    if (is_fair_on_both_sides(point)) mishaps_[*site] = {point, size, stop, hottest_site(), has_doubt};
 }
 
 bool Trials::allow_more_steps() {

@@ -30,6 +30,9 @@ public:
     /// A call can read past the unguarded side of a guessed block, and crash later on what it found there.
     bool is_fair_on_both_sides(Value& point);
 
+    /// Whether the last call had an input that its callers may never give it.
+    bool is_doubtful(const Value& point) const;
+
     bool is_spent() const { return tries_ >= most_tries_; }
     std::uint64_t tries() const { return tries_; }
     /// In steps. Unlike time, it is the same in every run.

@@ -27,7 +27,7 @@ Value typical_number(const Shape& shape, std::size_t ordinal) {
         std::min<Integer>(shape.form == Form::Length ? 0 : 2 + (ordinal % 8), shape.range.highest()));
 }
 
-Value typical_sequence(const Shape& shape, std::size_t ordinal, std::size_t depth) {
+Value typical_sequence(const Shape& shape, std::size_t ordinal, std::size_t depth, std::size_t makers) {
     std::size_t count = shape.form == Form::Single ? 1 : shape.least_count;
     if (count == 0) count = depth > 1 ? 1 : usual_count;
     if (shape.form == Form::Buffer && shape.is_measured && shape.is_written && shape.holds_bytes())
@@ -38,6 +38,8 @@ Value typical_sequence(const Shape& shape, std::size_t ordinal, std::size_t dept
         count = std::max<std::size_t>(count, depth > 1 && !shape.holds_bytes() ? 2 : 8);
         if (shape.holds_bytes() && shape.is_written) count = roomy_count;
     }
+    if (shape.form == Form::Sequence && !shape.holds_bytes() && depth > 1) count = 0;
+    count = std::min(count, std::max(shape.most_count, shape.least_count));
     Value value{.kind = shape.holds_bytes() ? ValueKind::Bytes : ValueKind::List};
     for (std::size_t index = 0; index < count; ++index) {
         if (shape.holds_bytes()) {
@@ -45,7 +47,7 @@ Value typical_sequence(const Shape& shape, std::size_t ordinal, std::size_t dept
         } else {
             // Out of order, so that sorting and searching have something to do.
             value.items.push_back(
-                typical_value(shape.part(0), ordinal + (count > 1 && index < 2 ? 1 - index : index), depth));
+                typical_value(shape.part(0), ordinal + (count > 1 && index < 2 ? 1 - index : index), depth, makers));
         }
     }
     if (shape.form == Form::Text) value.padding = shape.is_written ? roomy_count : 1;
@@ -55,23 +57,45 @@ Value typical_sequence(const Shape& shape, std::size_t ordinal, std::size_t dept
 
 }  // namespace
 
-Value typical_value(const Shape& shape, std::size_t ordinal, std::size_t depth) {
+Value typical_step(const Shape& shape, std::size_t which, std::size_t ordinal, std::size_t makers) {
+    const Shape& call = *(*shape.steps)[which];
+    Value step = typical_value(call, ordinal, 0, makers + 1);
+    step.kind = ValueKind::Step;
+    step.block = static_cast<std::uint32_t>(which);
+    step.integer = call.operation.function;
+    step.padding = call.operation.effect == Effect::Replaces ? 1 : 0;
+    return step;
+}
+
+Value typical_block(const Shape& shape, std::size_t ordinal) { return typical_sequence(shape, ordinal, 1, 1); }
+
+Value typical_value(const Shape& shape, std::size_t ordinal, std::size_t depth, std::size_t makers) {
+    constexpr std::size_t deepest_maker = 4;
     switch (shape.form) {
     case Form::Number:
     case Form::Length: return typical_number(shape, ordinal);
     case Form::End:
     case Form::Cursor: return {.kind = ValueKind::Reference};
     case Form::Null: return {};
-    case Form::Array: return typical_sequence(shape, ordinal, depth);
+    case Form::Self: return {.kind = ValueKind::Self};
+    case Form::Calls: return {.kind = ValueKind::Steps};
+    case Form::Choice: {
+        const bool is_token = shape.choices.size() > 1 && shape.choices.front() == 1 && shape.choices[1] == 2;
+        return depth == 0 || shape.must_be_set ? Value::of_integer(shape.choices[is_token ? ordinal % shape.choices.size() : 0]) : Value{};
+    }
+    case Form::Array: return typical_sequence(shape, ordinal, depth, makers);
+    case Form::Sequence: return typical_sequence(shape, ordinal, depth + 1, makers);
     case Form::Record: break;
     default: {
-        const bool is_wanted = depth == 0 || (depth < deepest_pointer && shape.must_be_set) ||
-                               (depth == 1 && shape.is_sequence());
-        return is_wanted ? typical_sequence(shape, ordinal, depth + 1) : Value{};
+        const bool is_wanted = depth == 0 || (depth < deepest_pointer && shape.must_be_set) || (depth == 1 && shape.is_sequence());
+        if (!is_wanted || (shape.is_made_only && makers >= deepest_maker)) return {};
+        if ((shape.is_made_only || shape.is_meant_to_be_made) && makers < deepest_maker)
+            return {.kind = ValueKind::Steps, .items = {typical_step(shape, 0, ordinal, makers)}};
+        return typical_sequence(shape, ordinal, depth + 1, makers);
     }
     }
     Value record = Value::list();
-    for (const Shape* field : shape.parts) record.items.push_back(typical_value(*field, ordinal++, depth));
+    for (const Shape* field : shape.parts) record.items.push_back(typical_value(*field, ordinal++, depth, makers));
     return record;
 }
 
@@ -81,16 +105,10 @@ Value zero_value(const Shape& shape) {
     Value value{.kind = shape.holds_bytes() ? ValueKind::Bytes : ValueKind::List};
     if (shape.form == Form::Array) {
         resize(shape, value, varied_count(shape));
-    } else {
+    } else if (shape.form == Form::Record) {
         for (const Shape* field : shape.parts) value.items.push_back(zero_value(*field));
     }
     return value;
-}
-
-bool is_zero(const Value& value) {
-    return value.integer == 0 && value.real == 0 &&
-           value.bytes.find_first_not_of('\0') == std::string::npos &&
-           std::ranges::all_of(value.items, is_zero);
 }
 
 std::size_t varied_count(const Shape& array) {
@@ -106,6 +124,7 @@ std::size_t count_of(const Value& sequence) {
 
 void resize(const Shape& shape, Value& sequence, std::size_t count) {
     const bool is_fixed = shape.form == Form::Array;
+    if (sequence.is(ValueKind::Steps)) return;
     if (shape.holds_bytes()) {
         while (!is_fixed && sequence.bytes.size() < count)
             sequence.bytes += typical_byte(shape, sequence.bytes.size());
@@ -113,7 +132,7 @@ void resize(const Shape& shape, Value& sequence, std::size_t count) {
         return;
     }
     while (sequence.items.size() < count) {
-        sequence.items.push_back(is_fixed ? zero_value(shape.part(0))
+        sequence.items.push_back(is_fixed || shape.is_answers ? zero_value(shape.part(0))
                                           : typical_value(shape.part(0), sequence.items.size(), 2));
     }
     sequence.items.resize(count);
@@ -122,7 +141,8 @@ void resize(const Shape& shape, Value& sequence, std::size_t count) {
 std::size_t complexity(const Value& value) {
     constexpr std::size_t per_element = 6;
     const auto magnitude = static_cast<UnsignedInteger>(value.integer < 0 ? ~value.integer : value.integer);
-    std::size_t total = (value.integer < 0 ? 2 : 0) +
+    constexpr std::size_t per_call = 20;
+    std::size_t total = value.is(ValueKind::Step) ? per_call : (value.integer < 0 ? 2 : 0) +
                         static_cast<std::size_t>(std::bit_width(static_cast<std::uint64_t>(magnitude)));
     if (value.is(ValueKind::Real))
         total += std::abs(value.real) < 1e6L && value.real * 4 == std::floor(value.real * 4) ? 4 : 40;

@@ -4,21 +4,26 @@
 
 #include "model/value.h"
 #include "search/shape.h"
+#include "model/call.h"
 
 // Typed values that have a shape. A block's `block` field counts the elements that its length leaves out.
 namespace assay {
 
-/// The most elements that the search gives a block. A greater length is a lie about a shorter one.
-constexpr std::size_t longest_block = 4096;
 
 /// The bytes of a typical buffer that is written, which leaves room for a short result.
 constexpr std::size_t typical_room = 12;
 
 /// A small, lively value. Neighbours differ in `ordinal`, so that code which mixes them up is noticed.
-Value typical_value(const Shape& shape, std::size_t ordinal, std::size_t depth = 0);
+Value typical_value(const Shape& shape, std::size_t ordinal, std::size_t depth = 0, std::size_t makers = 0);
+
+/// A call with typical arguments. `which` is among the shape's steps, and `makers` counts those around it.
+Value typical_step(const Shape& shape, std::size_t which, std::size_t ordinal, std::size_t makers = 0);
+
+/// A block that is spelled out, even if it could be made.
+Value typical_block(const Shape& shape, std::size_t ordinal);
 Value zero_value(const Shape& shape);
 
-bool is_zero(const Value& value);
+
 
 /// How many elements of an array the search varies. The rest of a long one stays zero, and costs nothing.
 std::size_t varied_count(const Shape& array);
@@ -36,6 +41,9 @@ bool adopt(const Shape& shape, Value& value);
 
 /// Whether a caller could fairly pass this. If not, a crash is no fault of the code.
 bool is_fair(const Shape& shape, const Value& value);
+
+/// Whether it spells out an object that is meant to be made by calls.
+bool is_invented(const Shape& shape, const Value& value);
 
 /// Grows with what a reader has to take in.
 std::size_t complexity(const Value& value);

@@ -3,26 +3,10 @@
 #include <map>
 
 #include "source/syntax.h"
+#include "source/names.h"
 
 namespace assay {
 namespace {
-
-bool is_function(CXCursor cursor) {
-    return cursor.kind == CXCursor_FunctionDecl || cursor.kind == CXCursor_CXXMethod ||
-           cursor.kind == CXCursor_FunctionTemplate || cursor.kind == CXCursor_Constructor;
-}
-
-bool is_scope(CXCursor cursor) {
-    return cursor.kind == CXCursor_Namespace || cursor.kind == CXCursor_LinkageSpec ||
-           cursor.kind == CXCursor_UnexposedDecl;
-}
-
-std::string qualified_name(CXCursor cursor) {
-    if (cursor.kind == CXCursor_TranslationUnit || clang().Cursor_isNull(cursor) != 0) return {};
-    const std::string outer = qualified_name(clang().getCursorSemanticParent(cursor));
-    const std::string own = cursor.kind == CXCursor_LinkageSpec ? "" : name_of(cursor);
-    return outer + (outer.empty() || own.empty() ? "" : "::") + own;
-}
 
 unsigned begin_of(CXCursor cursor) {
     return offset_of(clang().getRangeStart(clang().getCursorExtent(cursor)));
@@ -52,7 +36,7 @@ public:
 private:
     /// `callee` is where the function of the nearest call is named.
     void visit(CXCursor cursor, unsigned callee) {
-        if (is_function(cursor) && names_.contains(name_of(cursor))) add_declaration(cursor);
+        if (is_function(cursor) && cursor.kind != CXCursor_Destructor && names_.contains(name_of(cursor))) add_declaration(cursor);
         if (is_in_system_header(cursor) && !is_scope(cursor) &&
             (clang().isExpression(cursor.kind) == 0 && clang().isStatement(cursor.kind) == 0))
             return;

@@ -18,7 +18,7 @@ public:
           errors_(parse.errors()),
           unit_(unit),
           planner_(text, unit.sites, edits_,
-                   parse.language() == Language::Cpp ? ProbeStyle::CountingCpp : ProbeStyle::Counting) {
+                   ProbeStyle::Counting, parse.language()) {
         visit(parse.root());
     }
 
@@ -49,7 +49,7 @@ private:
             head.contains("consteval") || !planned_.insert(body.begin).second)
             return;
         if (function.begin < sources_.second) {
-            planner_.plan(body, add_name(name_of(function.cursor)), name_of(function.cursor));
+            planner_.plan(function, add_name(name_of(function.cursor)), name_of(function.cursor));
         } else {
             add_extras(body);
         }

@@ -27,6 +27,12 @@
     X(isFunctionTypeVariadic) X(Type_getSizeOf) X(Type_getValueType) X(Type_visitFields)                     \
     X(isStatement) X(isDeclaration) X(getNumOverloadedDecls) X(getOverloadedDecl) X(CXXMethod_isConst)       \
     X(CXXMethod_isStatic) X(CXXMethod_isPureVirtual) X(getCursorExceptionSpecificationType)                  \
+    X(getCursorUSR) X(getSpecializedCursorTemplate) X(getCXXAccessSpecifier) X(getCursorAvailability)        \
+    X(getCursorPrettyPrinted) X(getCursorPrintingPolicy) X(PrintingPolicy_setProperty)                       \
+    X(PrintingPolicy_dispose) X(Type_getAlignOf) X(Type_getNumTemplateArguments) X(getNumArgTypes)           \
+    X(Type_getTemplateArgumentAsType) X(CXXRecord_isAbstract) X(CXXMethod_isVirtual) X(CXXMethod_isDefaulted) \
+    X(CXXConstructor_isDefaultConstructor) X(isVirtualBase) X(getOverriddenCursors) X(isPODType)             \
+    X(disposeOverriddenCursors) X(getCursorLexicalParent) X(EvalResult_getAsStr)                             \
     X(getEnumDeclIntegerType) X(getEnumConstantDeclValue)
 // clang-format on
 

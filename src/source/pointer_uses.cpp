@@ -1,6 +1,8 @@
 #include "source/pointer_uses.h"
 
 #include "support/text.h"
+#include "source/names.h"
+#include "source/type_reader.h"
 
 namespace assay {
 namespace {
@@ -99,6 +101,7 @@ void PointerUses::study_binary(const Node& node) {
         const std::optional<Key> target = origin(left);
         if (!target) return;
         note_copy(right, *target);
+        if (left.bare().is(CXCursor_MemberRefExpr)) fields_.insert(*target);
         const bool is_parameter = clang().getCursorReferenced(left.bare().cursor).kind == CXCursor_ParmDecl;
         if (is_parameter && origin(right) != target) overwritten_parameters_.insert(*target);
     } else if (operation == CXBinaryOperator_LAnd || operation == CXBinaryOperator_LOr) {
@@ -115,23 +118,50 @@ void PointerUses::study_binary(const Node& node) {
     }
 }
 
-void PointerUses::study_call(const Node& call) {
-    const std::optional<CXCursor> callee = call.callee();
-    if (!callee) return;
-    const CXCursor definition = clang().getCursorDefinition(*callee);
-    const bool is_defined = clang().Cursor_isNull(definition) == 0 && !is_in_system_header(definition);
-    const std::string name = replace_all(name_of(*callee), "__builtin_", "");
+void PointerUses::note_cast(const Node& cast) {
+    const Node& operand = cast.children.back();
+    if (!operand.is_expression() || cast.type().kind != CXType_Pointer || clang().getPointeeType(operand.type()).kind != CXType_Void || !operand.bare().is(CXCursor_DeclRefExpr)) return;
+    const CXType target = plain(clang().getPointeeType(cast.type()));
+    if (target.kind == CXType_Void) return;
+    const bool is_telling = target.kind == CXType_Record || target.kind == CXType_Pointer;
+    const auto [entry, is_new] = casts_.emplace(key_of(clang().getCursorReferenced(operand.bare().cursor)), target);
+    if (!is_telling || (entry->second && entry->second->data[0] != target.data[0])) entry->second.reset();
+}
 
-    for (unsigned index = 0; index + 1 < call.children.size(); ++index) {
-        const Node& argument = call.children[index + 1];
+std::optional<CXType> PointerUses::cast_of(CXCursor declaration) const {
+    const auto found = casts_.find(key_of(declaration));
+    return found != casts_.end() ? found->second : std::nullopt;
+}
+
+void PointerUses::study_initialisers(const Node& constructor) {
+    for (std::size_t index = 0; index + 1 < constructor.children.size(); ++index) {
+        const Node& field = constructor.children[index];
+        if (field.is(CXCursor_MemberRef)) note_copy(constructor.children[index + 1], key_of(clang().getCursorReferenced(field.cursor)));
+    }
+}
+
+void PointerUses::study_call(const Node& call) {
+    const CXCursor callee = clang().getCursorReferenced(call.cursor);
+    const std::string name = replace_all(name_of(callee), "__builtin_", "");
+    if (!is_function(callee)) return;
+    const CXCursor definition = clang().getCursorDefinition(callee);
+    const bool is_defined = clang().Cursor_isNull(definition) == 0 && !is_in_system_header(definition);
+    // An operator stands between its operands, and any other callee before the arguments.
+    const auto count = static_cast<std::size_t>(name.starts_with("operator") ? 0 : clang().Cursor_getNumArguments(call.cursor));
+    for (unsigned index = 0; index < count && count <= call.children.size(); ++index) {
+        const std::size_t position = call.children.size() - count + index;
+        const Node& argument = call.children[position];
         if (is_defined) {
-            if (std::cmp_less(index, clang().Cursor_getNumArguments(definition))) {
+            if (std::cmp_less(index, clang().Cursor_getNumArguments(definition)))
                 note_copy(argument, key_of(clang().Cursor_getArgument(definition, index)));
-            }
-            continue;
+        } else if (is_among(name, "free realloc")) {
+            note(&argument, Use::Freed);
+        } else if (is_in_standard_library(callee) && index + 1 < count && !call.children[position + 1].children.empty()) {
+            note(&argument, Use::Indexed);
+            note(&argument, Use::Dereferenced);
+        } else {
+            study_library_argument(name, clang().getArgType(clang().getCursorType(callee), index), argument);
         }
-        if (!is_among(name, "free realloc"))
-            study_library_argument(name, clang().getArgType(clang().getCursorType(*callee), index), argument);
     }
 }
 
@@ -170,6 +200,7 @@ void PointerUses::study(const Node& node) {
         study(child);
     }
     note(node.is_expression() && &node == &node.uncast() ? pointer_under(node) : nullptr, Use::Dereferenced);
+    if (node.is_cast() || node.is(CXCursor_UnexposedExpr)) note_cast(node);
     switch (node.kind()) {
     case CXCursor_ArraySubscriptExpr:
         note(&node.children.front(), Use::Indexed);
@@ -179,6 +210,8 @@ void PointerUses::study(const Node& node) {
     case CXCursor_BinaryOperator:
     case CXCursor_CompoundAssignOperator: study_binary(node); break;
     case CXCursor_CallExpr: study_call(node); break;
+    case CXCursor_Constructor: study_initialisers(node); break;
+    case CXCursor_CXXDeleteExpr: note(&node.children.front(), Use::Freed); break;
     case CXCursor_VarDecl:
         if (node.children.back().is_expression()) note_copy(node.children.back(), key_of(node.cursor));
         break;
@@ -196,6 +229,8 @@ void PointerUses::propagate() {
             if (direct.contains(from) && direct.at(from).has(Use::Dereferenced)) {
                 inherited &= static_cast<std::uint8_t>(~static_cast<unsigned>(Use::NullTested));
             }
+            // A field is freed long after the call that filled it.
+            if (fields_.contains(to)) inherited &= static_cast<std::uint8_t>(~static_cast<unsigned>(Use::Freed));
             has_changed = has_changed || (inherited & ~uses_[from].bits) != 0;
             uses_[from].bits |= inherited;
         }

@@ -18,6 +18,8 @@ public:
     /// Lets each pointer inherit the uses of those that it is copied to. Call it after the last `study`.
     void propagate();
     Uses of(CXCursor declaration) const;
+    /// The struct or the pointer that a parameter is cast to point at, if it is always the same.
+    std::optional<CXType> cast_of(CXCursor declaration) const;
 
 private:
     /// A declaration, by its offset in the text.
@@ -32,6 +34,8 @@ private:
     void note(const Node* pointer, Use use);
     void note_zero_test(const Node& tested);
     void note_copy(const Node& from, Key to);
+    void note_cast(const Node& cast);
+    void study_initialisers(const Node& constructor);
     void study_unary(const Node& node);
     void study_binary(const Node& node);
     void study_call(const Node& call);
@@ -39,6 +43,8 @@ private:
 
     std::map<Key, Uses> uses_;
     std::vector<std::pair<Key, Key>> copies_;
+    std::map<Key, std::optional<CXType>> casts_;
+    std::set<Key> fields_;
     std::set<Key> overwritten_parameters_;
 };
 

@@ -25,6 +25,18 @@ std::optional<Carrier> carrier_for(CXType type) {
     return *is_signed ? Carrier{Operands::Signed, width} : Carrier{Operands::Unsigned, "unsigned " + width};
 }
 
+bool has_constant_labels(const Node& node) {
+    if (node.is(CXCursor_SwitchStmt) || node.is_expression()) return true;
+    return (!node.is(CXCursor_CaseStmt) || node.children.front().constant()) && std::ranges::all_of(node.children, has_constant_labels);
+}
+
+bool calls(const Node& node, std::string_view names) {
+    const std::optional<CXCursor> callee = node.callee();
+    return callee && is_among(name_of(*callee), names);
+}
+
+}  // namespace
+
 std::pair<Relation, std::string_view> relation_of(CXBinaryOperatorKind operation) {
     switch (operation) {
     case CXBinaryOperator_LT: return {Relation::Less, "<"};
@@ -41,18 +53,18 @@ bool is_logical(const Node& node) {
                                                 node.binary_operator() == CXBinaryOperator_LOr);
 }
 
-bool calls(const Node& node, std::string_view names) {
-    const std::optional<CXCursor> callee = node.callee();
-    return callee && is_among(name_of(*callee), names);
-}
-
-}  // namespace
-
-void ProbePlanner::plan(const Node& body, std::uint32_t function, const std::string& name) {
+void ProbePlanner::plan(const Node& definition, std::uint32_t function, const std::string& name) {
+    const Node& last = definition.children.back();
+    // The whole body of a function can be a try block.
+    const Node& body = last.is(CXCursor_CXXTryStmt) ? last.children.front() : last;
+    const std::string_view head = text_.substr(definition.begin, body.begin - definition.begin);
+    if (!body.is(CXCursor_CompoundStmt) || head.contains("consteval")) return;
     function_ = function;
+    is_constexpr_ = is_cpp_ && head.contains("constexpr");
     insert(body.begin, "{ assay_step(" + add_site(body, {.kind = SiteKind::Entry, .text = name}) + "); ");
     visit(body);
     insert(body.end, " }");
+    for (const Node& handler : std::span(last.children).subspan(&body == &last ? last.children.size() : 1)) visit(handler);
 }
 
 void ProbePlanner::plan_statement(const Node& statement, std::uint32_t function) {
@@ -60,32 +72,11 @@ void ProbePlanner::plan_statement(const Node& statement, std::uint32_t function)
     visit(statement);
 }
 
-bool ProbePlanner::visit_cpp_statement(const Node& node) {
-    const std::string_view code = text_.substr(node.begin, node.end - node.begin);
-    if (node.is(CXCursor_LambdaExpr) || node.is(CXCursor_ClassDecl) || node.is(CXCursor_DeclRefExpr))
-        return true;
-    // Only as the argument of a template can such an expression stand next to an angle bracket.
-    const bool is_in_angles = text_[text_.find_last_not_of(" \n", node.begin - 1)] == '<' ||
-                              text_[next_code(text_, node.end)] == '>';
-    if (is_in_angles && (is_logical(node) || node.is_comparison() || node.is(CXCursor_ConditionalOperator)))
-        return true;
-    if (node.is(CXCursor_VarDecl)) return code.contains("constexpr");
-    if (!node.is(CXCursor_IfStmt) && !node.is(CXCursor_WhileStmt) && !node.is(CXCursor_SwitchStmt))
-        return false;
-    const Node& first = node.children.front();
-    const bool is_plain = first.is_expression() && text_[next_code(text_, first.end)] == ')' &&
-                          !code.substr(0, first.begin - node.begin).contains("constexpr");
-    for (const Node& child : node.children) {
-        if (!is_plain && child.is(CXCursor_CompoundStmt)) visit(child);
-    }
-    return !is_plain;
-}
-
 void ProbePlanner::visit(const Node& node) {
     if (node.is(CXCursor_GotoStmt) || node.is(CXCursor_IndirectGotoStmt)) {
         return insert(node.begin, " if (!" + step_call(node) + ") {} else ");
     }
-    if (node.children.empty() || (style_ == ProbeStyle::CountingCpp && visit_cpp_statement(node))) return;
+    if (node.children.empty() || (is_cpp_ && visit_cpp_form(node))) return;
     switch (node.kind()) {
     // Not evaluated when the program runs, or bound to stay a constant.
     case CXCursor_UnaryExpr:
@@ -162,7 +153,7 @@ void ProbePlanner::visit_condition(const Node& node, SiteKind kind) {
         visit_choice(inner, kind);
     } else if (calls(inner, "__builtin_expect")) {
         visit_condition(inner.children[1], kind);
-    } else if (!inner.is_comparison() || !probe_comparison(inner, kind)) {
+    } else if ((!inner.is_comparison() || !probe_comparison(inner, kind)) && !probe_open_comparison(inner, kind)) {
         probe_truth(node, kind);
     }
 }
@@ -176,6 +167,7 @@ bool ProbePlanner::probe_comparison(const Node& node, SiteKind kind) {
     const unsigned symbol_offset = next_code(text_, left.end);
     if (!carrier || !carrier_for(right.type()) || !text_.substr(symbol_offset).starts_with(symbol))
         return false;
+    if (is_constexpr_ && carrier->operands == Operands::Pointer) return false;
     const bool is_real = carrier->operands == Operands::Real;
     if (is_real) carrier->type = take(clang().getTypeSpelling(left.type()));
 
@@ -196,20 +188,22 @@ bool ProbePlanner::probe_comparison(const Node& node, SiteKind kind) {
 }
 
 void ProbePlanner::probe_truth(const Node& node, SiteKind kind) {
-    const std::optional<Carrier> carrier = carrier_for(node.type());
-    const bool is_carried = style_ == ProbeStyle::Measuring && carrier && carrier->operands != Operands::Real;
+    const std::optional<Carrier> carrier = carrier_for(is_cpp_ ? node.bare().type() : node.type());
+    const bool is_carried = style_ == ProbeStyle::Measuring && carrier && carrier->operands != Operands::Real && !(is_constexpr_ && carrier->operands == Operands::Pointer);
     const std::string goal =
         add_site(node.bare(), {.kind = kind, .operands = is_carried ? carrier->operands : Operands::Signed});
-    insert(node.begin, " assay_test(" + goal + (is_carried ? ", (unsigned long)(" : ", !!("));
-    if (!node.bare().is_comparison() || style_ != ProbeStyle::Measuring) visit(node);
-    insert(node.end, "))");
+    insert(node.begin, " assay_test(" + goal + (is_carried ? ", (unsigned long)(" : ", ("));
+    if (!node.bare().is_comparison()) visit(node);
+    for (std::size_t index = 0; node.bare().is_comparison() && index < node.bare().children.size(); ++index) visit(node.bare().children[index]);
+    insert(node.end, is_carried ? "))" : ") ? 1 : 0)");
 }
 
 void ProbePlanner::probe_switch(const Node& node) {
     const Node& subject = node.children.front();
     const std::optional<Carrier> carrier = carrier_for(subject.type());
-    if (carrier && !subject.constant()) {
-        Site site{.kind = SiteKind::Switch, .relation = Relation::Equal, .operands = carrier->operands};
+    // A template can leave the type open, or the values of the labels.
+    if ((is_cpp_ ? has_constant_labels(node.children.back()) : carrier.has_value()) && !subject.constant()) {
+        Site site{.kind = SiteKind::Switch, .relation = Relation::Equal, .operands = carrier ? carrier->operands : Operands::Signed};
         collect_cases(node.children.back(), site.cases);
         std::string bounds = fmt::format(", {}", site.cases.size());
         for (const Case& label : site.cases)
@@ -217,7 +211,7 @@ void ProbePlanner::probe_switch(const Node& node) {
                                   static_cast<std::uint64_t>(label.high));
         const std::string goal = add_site(subject, std::move(site));
         // An enum class has to keep its type.
-        const bool keeps_type = style_ == ProbeStyle::CountingCpp;
+        const bool keeps_type = is_cpp_;
         const std::string_view probe = style_ == ProbeStyle::Measuring ? "assay_switch" : "assay_choose";
         insert(subject.begin, keeps_type ? "({ auto assay_subject = ("
                                          : fmt::format("({}){}({}, (", carrier->type, probe, goal));
@@ -225,8 +219,7 @@ void ProbePlanner::probe_switch(const Node& node) {
         if (style_ == ProbeStyle::Measuring) bounds.clear();
         insert(subject.end,
                keeps_type
-                   ? fmt::format("); assay_choose({}, (unsigned long)assay_subject{}); assay_subject; }})",
-                                 goal, bounds)
+                   ? fmt::format("); {}({}, (unsigned long)assay_subject{}); assay_subject; }})", probe, goal, bounds)
                    : ")" + bounds + ")");
     }
     visit(node.children.back());
@@ -249,9 +242,9 @@ std::string ProbePlanner::add_site(const Node& node, Site site) {
     site.first_goal = sites_.empty() ? 0 : sites_.back().first_goal + sites_.back().goal_count();
     site.function = function_;
     site.place = place_of(clang().getRangeStart(clang().getCursorExtent(node.cursor)));
-    if (site.kind != SiteKind::Entry && site.kind != SiteKind::Step) site.text = text_of(node);
+    if (site.text.empty() && site.kind != SiteKind::Step) site.text = text_of(node);
     sites_.push_back(std::move(site));
-    return (style_ == ProbeStyle::Measuring ? "assay_first_goal + " : "") +
+    return (style_ == ProbeStyle::Measuring && !is_cpp_ ? "assay_first_goal + " : "") +
            std::to_string(sites_.back().first_goal);
 }
 

@@ -1,111 +1,51 @@
 #include "source/reader.h"
-
-#include <deque>
-
+#include "model/lifecycle.h"
 #include "source/condition_text.h"
-#include "source/parse.h"
+#include "source/definitions.h"
+#include "source/function_reader.h"
+#include "source/names.h"
 #include "source/probe_planner.h"
-#include "source/references.h"
-#include "source/type_reader.h"
 #include "support/hash.h"
 
 namespace assay {
 namespace {
 
-bool is_static(CXCursor declaration) {
-    return clang().getCursorLinkage(declaration) == CXLinkage_Internal;
-}
-
-bool has_initializer(CXCursor variable) {
-    return clang().Cursor_isNull(clang().Cursor_getVarDeclInitializer(variable)) == 0;
-}
-
-bool is_compiler_builtin(std::string_view name) {
-    return name.starts_with("__builtin_") || name.starts_with("__sync_") || name.starts_with("__atomic_") ||
-           name.starts_with("__c11_atomic");
-}
-
-struct Definition {
-    Node node;
-    References references;
-};
-
 class Reader {
 public:
     Reader(const Parse& parse, std::string_view text, const fs::path& source)
-        : text_(text),
-          errors_(parse.errors()),
-          source_(source),
-          planner_(text, reading_.unit.sites, reading_.probes) {
-        reading_.has_errors = !std::ranges::all_of(errors_, &ParseError::is_in_system_header);
-        for (const CXCursor& cursor : children_of(parse.root())) index(cursor);
+        : text_(text), errors_(parse.errors()), source_(source), definitions_(parse), types_(unit_.types, uses_, parse.language()),
+          planner_(text, unit_.sites, reading_.probes, ProbeStyle::Measuring, parse.language()) {
+        unit_.language = parse.language();
+        reading_.has_errors = !std::ranges::all_of(errors_, [&](const ParseError& error) { return error.is_in_system_header || error.offset >= text.size(); });
     }
 
     Reading read() && {
-        gather();
-        uses_.propagate();
-        for (const Definition& definition : gathered_) {
-            definition.node.is(CXCursor_FunctionDecl) ? add_function(definition) : add_global(definition);
+        for (const Definition& definition : definitions_.gathered()) {
+            if (error_in(definition.node) == nullptr) uses_.study(definition.node);
         }
+        uses_.propagate();
+        for (const Definition& definition : definitions_.gathered())
+            is_function(definition.node.cursor) ? add_function(definition) : add_global(definition);
         choose_subjects();
-        restore_written_text(reading_.unit.sites);
+        add_declared_functions();
+        for (const auto& [key, declaration] : definitions_.undefined())
+            unit_.externals.push_back(read_external(key, declaration, text_, types_, unit_.types));
+        add_implicit_constructors();
+        link_overriders();
+        tell_overloads_apart(unit_);
+        restore_written_text(unit_.sites);
         return std::move(reading_);
     }
 
 private:
-    void index(CXCursor cursor) {
-        const bool is_extern = clang().Cursor_getStorageClass(cursor) == CX_SC_Extern;
-        if (cursor.kind == CXCursor_FunctionDecl) {
-            // An `extern inline` body in a system header only stands in for the library's own function.
-            if (clang().isCursorDefinition(cursor) == 0 || (is_extern && is_in_system_header(cursor))) return;
-        } else if (cursor.kind != CXCursor_VarDecl || (is_extern && !has_initializer(cursor))) {
-            return;
-        }
-        const auto [entry, is_new] = defined_.emplace(name_of(cursor), cursor);
-        if (!is_new && has_initializer(cursor)) entry->second = cursor;
-        if (is_new && (!is_in_system_header(cursor) || !is_static(cursor))) want(entry->first, cursor);
-    }
-
-    void want(const std::string& name, CXCursor declaration) {
-        if (!is_compiler_builtin(name) && wanted_.insert(name).second) queue_.emplace_back(name, declaration);
-    }
-
-    /// Collects the user's definitions, and only as much of the system's headers as they use.
-    void gather() {
-        for (; !queue_.empty(); queue_.pop_front()) {
-            const auto [name, declaration] = queue_.front();
-            const bool is_defined = defined_.contains(name);
-            const bool is_function = declaration.kind == CXCursor_FunctionDecl;
-            if (!is_defined) {
-                const std::string symbol = take(clang().Cursor_getMangling(declaration));
-                reading_.unit.externals.push_back({name, symbol.empty() ? name : symbol, is_function});
-                const bool is_file_level =
-                    clang().getCursorSemanticParent(declaration).kind == CXCursor_TranslationUnit;
-                if (is_function || is_in_system_header(declaration) || !is_file_level) continue;
-            }
-            Node node = Node::of(is_defined ? defined_.at(name) : declaration);
-            References references = References::in(node);
-            if (error_in(node) == nullptr) uses_.study(node);
-            for (const auto& [other, cursor] : references.named) {
-                want(other, cursor);
-                if (!references.read_only.contains(other)) changeable_.insert(other);
-            }
-            address_taken_.insert(references.address_taken.begin(), references.address_taken.end());
-            gathered_.push_back({std::move(node), std::move(references)});
-        }
-    }
-
     const ParseError* error_in(const Node& node) const {
-        const auto found = std::ranges::find_if(errors_, [&](const ParseError& error) {
-            return error.offset >= node.begin && error.offset < node.end;
-        });
+        const auto found = std::ranges::find_if(errors_, [&](const ParseError& error) { return error.offset >= node.begin && error.offset < node.end; });
         return found != errors_.end() ? &*found : nullptr;
     }
 
     std::uint64_t digest_of(const Node& node, std::uint64_t seed = 0) const {
         std::string code;
-        for (unsigned at = next_code(text_, node.begin); at < node.end; at = next_code(text_, at + 1))
-            code += text_[at];
+        for (unsigned at = next_code(text_, node.begin); at < node.end && at < text_.size(); at = next_code(text_, at + 1)) code += text_[at];
         return hash_of(code, seed);
     }
 
@@ -117,98 +57,130 @@ private:
 
     void add_function(const Definition& definition) {
         const CXCursor cursor = definition.node.cursor;
-        const CXType type = clang().getCursorType(cursor);
-        Unit& unit = reading_.unit;
-        Function function{.name = name_of(cursor), .place = place_of(clang().getCursorLocation(cursor))};
-        function.result = types_.read(clang().getResultType(type));
-        function.is_static = is_static(cursor);
-        function.is_inline_only = !function.is_static && clang().Cursor_isFunctionInlined(cursor) != 0;
-        function.is_address_taken = address_taken_.contains(function.name);
+        Function function = read_function(cursor, types_, unit_.types);
+        function.is_address_taken = definitions_.is_address_taken(function.key) && function.calling == Calling::Plain;
         function.digest = digest_of(definition.node);
+        function.has_statics = definition.references.has_statics;
         function.reads_errno = definition.references.reads_errno;
         function.references = names_in(definition.references);
-        Strings spellings;
-        for (int index = 0; index < clang().Cursor_getNumArguments(cursor); ++index) {
-            Member parameter =
-                types_.read_parameter(clang().Cursor_getArgument(cursor, static_cast<unsigned>(index)));
-            if (parameter.name.empty()) parameter.name = "argument" + std::to_string(index + 1);
-            spellings.push_back(unit.types[parameter.type].spelling);
-            function.parameters.push_back(std::move(parameter));
-        }
-        if (type.kind == CXType_FunctionProto && clang().isFunctionTypeVariadic(type) != 0) {
-            function.obstacle = "it takes a variable number of arguments";
-            spellings.emplace_back("...");
-        }
-        function.signature = unit.types[function.result].spelling + " (" + join(spellings, ", ") + ")";
+        function.literals.assign(definition.references.literals.begin(), definition.references.literals.end());
+        function.body = {definition.node.begin, definition.node.end};
+        const std::optional<CXCursor> pattern = definitions_.pattern_of(definition.node);
+        const bool has_body = text_[definition.node.end - 1] == '}';
         if (const ParseError* error = error_in(definition.node)) {
             function.obstacle = "libclang cannot read it: " + error->message;
-        } else if (clang().isInvalidDeclaration(cursor) != 0) {
-            function.obstacle = "libclang cannot read its declaration";
-        } else if (!is_in_system_header(cursor) || !function.is_static) {
-            planner_.plan(definition.node.children.back(), static_cast<std::uint32_t>(unit.functions.size()),
-                          function.name);
+        } else if (has_body && clang().isInvalidDeclaration(cursor) == 0 && (!is_in_system_header(cursor) || !function.is_static)) {
+            const auto [owner, is_new] = owners_.emplace(definition.node.end, static_cast<std::uint32_t>(unit_.functions.size()));
+            if (is_new) planner_.plan(pattern ? Node::of(*pattern) : definition.node, owner->second, function.name);
+            if (!is_new) function.twin = owner->second;
         }
+        if (pattern) function.is_inline_only = !function.is_static;
         // Until `choose_subjects`: whether it is more than a header's helper.
-        function.is_subject = clang().Cursor_isFunctionInlined(cursor) == 0 && !is_in_system_header(cursor);
-        unit.functions.push_back(std::move(function));
+        function.is_subject = (clang().Cursor_isFunctionInlined(cursor) == 0 || pattern) && !is_in_system_header(cursor);
+        if (!has_body) bodiless_.insert(function.key);
+        note_overriding(cursor, function.key);
+        unit_.functions.push_back(std::move(function));
     }
 
     void add_global(const Definition& definition) {
         const CXCursor cursor = definition.node.cursor;
         const CXType type = definition.node.type();
         Global global{.member = types_.read_member(cursor), .is_static = is_static(cursor)};
-        global.is_const =
-            clang().isConstQualifiedType(type) != 0 || clang().isInvalidDeclaration(cursor) != 0;
-        global.is_defined = defined_.contains(global.member.name);
-        global.is_lookup_table =
-            is_array(type) && has_initializer(cursor) && !changeable_.contains(global.member.name);
+        global.member.name = definition.key;
+        global.is_const = clang().isConstQualifiedType(type) != 0 || clang().isInvalidDeclaration(cursor) != 0 || is_hidden(cursor) || unit_.types[global.member.type].is_reference();
+        global.is_defined = definitions_.is_defined(definition.key);
+        global.is_lookup_table = is_array(type) && has_initializer(cursor) && !definitions_.is_changed(definition.key);
         global.references = names_in(definition.references);
-        reading_.unit.data_digest = digest_of(definition.node, reading_.unit.data_digest);
-        reading_.unit.globals.push_back(std::move(global));
+        unit_.data_digest = digest_of(definition.node, unit_.data_digest);
+        unit_.globals.push_back(std::move(global));
+    }
+
+    /// Another source may have the functions that make this one's objects.
+    void add_declared_functions() {
+        std::vector<CXCursor> chosen = definitions_.only_declared();
+        std::set<std::string> handles;
+        for (const Function& function : unit_.functions) {
+            for (const Member& parameter : function.parameters) handles.insert(handle_of(unit_.types, parameter.type, parameter.declared_type));
+        }
+        const auto is_object = [&](CXType type) { return types_.knows_object(type) || handles.contains(replace_all(spelling_of(type), " ", "")); };
+        std::erase_if(chosen, [&](CXCursor cursor) {
+            const CXType type = clang().getCursorType(cursor);
+            bool is_about_object = is_object(clang().getResultType(type)) || is_class(clang().getCursorSemanticParent(cursor));
+            for (int index = 0; index < clang().getNumArgTypes(type); ++index)
+                is_about_object = is_about_object || is_object(clang().getArgType(type, static_cast<unsigned>(index)));
+            return !is_about_object;
+        });
+        for (const CXCursor& cursor : chosen) {
+            Function& function = unit_.functions.emplace_back(read_function(cursor, types_, unit_.types));
+            function.is_defined = false;
+            note_overriding(cursor, function.key);
+        }
+    }
+
+    void add_implicit_constructors() {
+        for (const TypeId id : types_.default_constructible()) {
+            const auto is_one = [&](const Function& function) { return function.calling == Calling::Constructor && function.result == id && function.parameters.empty(); };
+            const bool has_methods = std::ranges::any_of(unit_.functions, [&](const Function& function) {
+                return function.calling == Calling::Method && unit_.types[function.parameters.front().type].element == id;
+            });
+            if ((has_methods || !can_be_written(unit_.types, unit_.types[id])) && std::ranges::none_of(unit_.functions, is_one) && !unit_.types[id].spelling.contains('{'))
+                unit_.functions.push_back(implicit_constructor(id, unit_.types[id]));
+        }
+    }
+
+    void note_overriding(CXCursor method, const std::string& key) {
+        CXCursor* overridden = nullptr;
+        unsigned count = 0;
+        clang().getOverriddenCursors(method, &overridden, &count);
+        for (const CXCursor& other : std::span(overridden, count)) overriders_[key_of(other)].push_back(key);
+        if (overridden != nullptr) clang().disposeOverriddenCursors(overridden);
+    }
+
+    /// A call of a virtual function can come to any that overrides it.
+    void link_overriders() {
+        for (Function& function : unit_.functions) {
+            if (const auto found = overriders_.find(function.key); found != overriders_.end()) append(function.references, found->second);
+        }
     }
 
     /// A source's own functions, and what it includes in order to compile it: `#include "part.c"`, or a
-    /// single-header library. A file that only includes headers stands for all that they define.
+    /// single-header library. A file that only includes headers stands for all that they define, and one of
+    /// C++ for the inline members in the header of its name.
     void choose_subjects() {
-        std::vector<Function>& functions = reading_.unit.functions;
         const auto is_own = [&](const Function& function) { return function.place.file == source_; };
-        const auto is_in_header = [](const Function& function) {
-            return function.place.file.ends_with(".h");
-        };
-        const bool has_own = std::ranges::any_of(
-            functions, [&](const Function& function) { return is_own(function) && function.name != "main"; });
-        for (Function& function : functions) {
-            const bool is_helper = !function.is_subject || (function.is_static && is_in_header(function));
-            function.is_subject =
-                is_own(function) || !is_helper || (!has_own && !function.name.starts_with("__"));
+        const bool has_own = std::ranges::any_of(unit_.functions, [&](const Function& function) { return is_own(function) && function.name != "main"; });
+        for (Function& function : unit_.functions) {
+            const fs::path file = function.place.file;
+            const bool is_in_header = file.extension().native().starts_with(".h");
+            const bool is_helper = !function.is_subject || (function.is_static && is_in_header && unit_.language == Language::C);
+            const bool is_in_own_header = unit_.language == Language::Cpp && file.stem() == source_.stem();
+            function.is_subject = (is_own(function) || !is_helper || is_in_own_header || (!has_own && !function.name.starts_with("__"))) && !bodiless_.contains(function.key);
         }
     }
 
     std::string_view text_;
     Reading reading_;
+    Unit& unit_ = reading_.unit;
     std::vector<ParseError> errors_;
     const fs::path& source_;
+    Definitions definitions_;
     PointerUses uses_;
-    TypeReader types_{reading_.unit.types, uses_};
+    TypeReader types_;
     ProbePlanner planner_;
-    std::map<std::string, CXCursor> defined_;
-    std::set<std::string> wanted_;
-    std::deque<std::pair<std::string, CXCursor>> queue_;
-    std::vector<Definition> gathered_;
-    std::set<std::string> changeable_;
-    std::set<std::string> address_taken_;
+    std::map<unsigned, std::uint32_t> owners_;  ///< The function that has the sites of each body.
+    std::set<std::string> bodiless_;
+    std::map<std::string, Strings> overriders_;
 };
 
 }  // namespace
 
-Result<Reading> read_unit(std::string_view text, const fs::path& source, const Strings& language,
-                          bool is_from_clang) {
+Result<Reading> read_unit(std::string_view text, const fs::path& source, const Strings& flags, bool is_from_clang, Language language) {
     TRY(load_libclang());
-    const Parse parse(text, language, is_from_clang);
-    if (!parse)
-        return std::unexpected(
-            Diagnostic{.message = "libclang cannot read it", .place = {source}, .cause = Cause::Build});
-    return Reader(parse, text, source).read();
+    std::optional<Parse> parse(std::in_place, text, flags, is_from_clang, language);
+    const std::string naming = *parse ? text_naming_instantiations(*parse) : "";
+    if (!naming.empty()) parse.emplace(std::string(text) + naming, flags, is_from_clang, language);
+    if (!*parse) return std::unexpected(Diagnostic{.message = "libclang cannot read it", .place = {source}, .cause = Cause::Build});
+    return Reader(*parse, text, source).read();
 }
 
 }  // namespace assay

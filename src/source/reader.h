@@ -19,7 +19,6 @@ struct Reading {
 };
 
 /// Reads the preprocessed text of `source`.
-Result<Reading> read_unit(std::string_view text, const fs::path& source, const Strings& language,
-                          bool is_from_clang);
+Result<Reading> read_unit(std::string_view text, const fs::path& source, const Strings& flags, bool is_from_clang, Language language);
 
 }  // namespace assay

@@ -13,6 +13,8 @@ struct References {
     std::map<std::string, CXCursor> named;
     std::set<std::string> read_only;      ///< Arrays whose elements are only read here.
     std::set<std::string> address_taken;  ///< Functions that are named without being called.
+    std::set<std::string> literals;
+    bool has_statics = false;
     bool reads_errno = false;
 
     static References in(const Node& node);

@@ -10,6 +10,9 @@ Node Node::of(CXCursor cursor) {
         // libclang repeats the first operand of GNU's `a ?: b`.
         const bool is_repeat = node.is(CXCursor_UnexposedExpr) && !node.children.empty() &&
                                child.begin < node.children.back().end;
+        // A default argument has the place of its declaration, or none.
+        const bool is_elsewhere = node.is(CXCursor_CallExpr) && (child.begin < node.begin || child.end > node.end);
+        if (is_elsewhere) child = {child_cursor, node.end, node.end};
         if (!is_repeat) node.children.push_back(std::move(child));
     }
     return node;
@@ -21,6 +24,10 @@ bool Node::is_comparison() const {
     return operation >= CXBinaryOperator_LT && operation <= CXBinaryOperator_NE;
 }
 
+bool Node::is_cast() const {
+    return is(CXCursor_CStyleCastExpr) || (kind() >= CXCursor_CXXStaticCastExpr && kind() <= CXCursor_CXXFunctionalCastExpr);
+}
+
 const Node& Node::bare() const {
     if (children.size() != 1) return *this;
     const Node& inner = children.front();
@@ -30,7 +37,7 @@ const Node& Node::bare() const {
 
 const Node& Node::uncast() const {
     const Node& inner = bare();
-    return inner.is(CXCursor_CStyleCastExpr) && !inner.children.empty() ? inner.children.back().uncast()
+    return inner.is_cast() && !inner.children.empty() ? inner.children.back().uncast()
                                                                         : inner;
 }
 

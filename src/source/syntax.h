@@ -25,6 +25,7 @@ struct Node {
     CXBinaryOperatorKind binary_operator() const { return clang().getCursorBinaryOperatorKind(cursor); }
     CXUnaryOperatorKind unary_operator() const { return clang().getCursorUnaryOperatorKind(cursor); }
     bool is_comparison() const;
+    bool is_cast() const;
 
     /// Inside any parentheses and implicit conversions.
     const Node& bare() const;

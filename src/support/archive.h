@@ -8,6 +8,8 @@
 #include <spanstream>
 #include <sstream>
 #include <string>
+#include <cereal/types/utility.hpp>
+#include <cereal/types/map.hpp>
 
 // Binary form for messages to workers and for the cache. Only the program that wrote it reads it.
 namespace assay {

@@ -72,7 +72,7 @@ Result<Strings> texts_from(const Value* list, std::string_view key) {
 /// A mark that is mistyped or misplaced must not weaken a check unseen.
 Result<> check_marks(const Value& value) {
     const Strings marks = {"$into", "$at",   "$byte",  "$function", "$set", "$freed",
-                           "$any",  "$sign", "$bytes", "$hex",      "$size"};
+                           "$any",  "$sign", "$bytes", "$hex", "$size", "$stub", "$token", "$calls", "$same", "$replaces", "$digest", "$near", "$within", "$before"};
     for (std::size_t index = 0; index < value.names.size(); ++index) {
         const std::string& name = value.names[index];
         if (!name.starts_with('$')) continue;

@@ -10,27 +10,15 @@
 #include "model/json.h"
 #include "model/numbers.h"
 #include "worker/layout.h"
+#include "model/comparison.h"
+#include "worker/stand_ins.h"
 
 namespace assay {
 namespace {
 
 constexpr std::size_t most_objects = 200'000;
+constexpr std::size_t most_listed = 16384;
 constexpr std::size_t deepest = deepest_json - 20;
-
-/// As much of the memory at `address` as can be read.
-std::string peek(std::uintptr_t address, std::size_t size) {
-    using FirstPoisoned = void* (*)(std::uintptr_t, std::size_t);
-    static const auto first_poisoned =
-        reinterpret_cast<FirstPoisoned>(dlsym(RTLD_DEFAULT, "__asan_region_is_poisoned"));
-    std::string content(size, '\0');
-    const iovec here{content.data(), size};
-    const iovec there{reinterpret_cast<void*>(address), size};
-    content.resize(static_cast<std::size_t>(
-        std::max(0L, syscall(SYS_process_vm_readv, getpid(), &here, 1, &there, 1, 0))));
-    const void* poisoned = first_poisoned != nullptr ? first_poisoned(address, content.size()) : nullptr;
-    if (poisoned != nullptr) content.resize(address_of(poisoned) - address);
-    return content;
-}
 
 std::optional<std::string> peek_text(std::uintptr_t address) {
     constexpr std::size_t piece = 256;  // Divides any page size, so that no read is refused for its far end.
@@ -45,20 +33,21 @@ std::optional<std::string> peek_text(std::uintptr_t address) {
     return std::nullopt;
 }
 
-bool has_pointer(const Types& types, const Type& type) {
-    if (type.kind == TypeKind::Array) return has_pointer(types, types[type.element]);
-    const auto is_one = [&](const Member& member) { return has_pointer(types, types[member.type]); };
-    return type.kind == TypeKind::Pointer || std::ranges::any_of(type.fields, is_one) ||
-           std::ranges::any_of(type.overlays, is_one);
-}
-
-std::uintptr_t pointer_at(const char* object) {
-    std::uintptr_t address = 0;
-    std::memcpy(&address, object, sizeof address);
-    return address;
-}
-
 }  // namespace
+
+std::string peek(std::uintptr_t address, std::size_t size) {
+    using FirstPoisoned = void* (*)(std::uintptr_t, std::size_t);
+    static const auto first_poisoned =
+        reinterpret_cast<FirstPoisoned>(dlsym(RTLD_DEFAULT, "__asan_region_is_poisoned"));
+    std::string content(size, '\0');
+    const iovec here{content.data(), size};
+    const iovec there{reinterpret_cast<void*>(address), size};
+    content.resize(static_cast<std::size_t>(
+        std::max(0L, syscall(SYS_process_vm_readv, getpid(), &here, 1, &there, 1, 0))));
+    const void* poisoned = first_poisoned != nullptr ? first_poisoned(address, content.size()) : nullptr;
+    if (poisoned != nullptr) content.resize(address_of(poisoned) - address);
+    return content;
+}
 
 Value Capture::object(TypeId id, const char* start, const std::string& path) {
     const Type& type = unit_.types[id];
@@ -66,6 +55,8 @@ Value Capture::object(TypeId id, const char* start, const std::string& path) {
     if (is_cut_) return {};
     if (type.is_number()) return stored_number(type, read_number(type, start));
     if (type.kind == TypeKind::Pointer) return pointer(type, pointer_at(start), path);
+    if (type.kind == TypeKind::Container) return container(type, start, path);
+    if (type.kind == TypeKind::Opaque) return Value::marked(mark::any);
     if (type.kind == TypeKind::Array)
         return stored_array(elements(type.element, {start, type.size}, path, true));
     Value record = Value::record();
@@ -90,6 +81,7 @@ bool Capture::is_plausible(const Type& record, const Member& member, const char*
     const Types& types = unit_.types;
     if (!holds_address({start + member.union_start, member.union_end - member.union_start})) {
         const Type& type = types[member.type];
+        if (has_part(types, type, TypeKind::Container)) return false;
         const bool is_bad_bool = type.kind == TypeKind::Bool &&
                                  read_number(type, start, member.bit_offset, member.bit_width).integer > 1;
         return !is_bad_bool &&
@@ -97,7 +89,7 @@ bool Capture::is_plausible(const Type& record, const Member& member, const char*
     }
     const auto fit = [&](const Member& other) -> std::size_t {
         const Type& type = types[other.type];
-        if (other.union_start != member.union_start || other.union_end == 0 || !has_pointer(types, type))
+        if (other.union_start != member.union_start || other.union_end == 0 || !has_part(types, type, TypeKind::Pointer))
             return 0;
         if (type.kind != TypeKind::Pointer) return 3;
         const Type& target = types[type.element];
@@ -113,7 +105,8 @@ bool Capture::is_plausible(const Type& record, const Member& member, const char*
 }
 
 Value Capture::block(const Type& pointer, std::string_view content, const std::string& path) {
-    return stored_block(unit_.types[pointer.element], elements(pointer.element, content, path, false));
+    if (pointer.is_single && !content.empty()) return object(pointer.element, content.data(), element_path(path, unit_.types[pointer.element], 0, 1));
+    return stored_block(unit_.types, pointer, elements(pointer.element, content, path, false));
 }
 
 Value Capture::elements(TypeId element, std::string_view content, const std::string& path, bool is_array) {
@@ -124,6 +117,7 @@ Value Capture::elements(TypeId element, std::string_view content, const std::str
         // The stored form drops the zeros at the end anyway, and a large array is mostly those.
         count = std::min(count, ((content.find_last_not_of('\0') + 1) / type.size) + 4);
     }
+    if (!is_array && count > most_listed && type.is_number()) return digest_value(Value::of_bytes(content));
     Value list = Value::list();
     ++depth_;
     for (std::size_t index = 0; index < count && !is_cut_; ++index) {
@@ -144,14 +138,16 @@ Value Capture::pointer(const Type& type, std::uintptr_t address, const std::stri
     if (address % each_byte == 0 && address != UINTPTR_MAX)
         return Value::marked(mark::set, Value::of_integer(address / each_byte));
     if (element.kind == TypeKind::Function) return function_at(address);
+    if (address < token_limit) return Value::marked(mark::token, Value::of_integer(address));
     const Block* home = memory_.find(address);
     if (home != nullptr && home->is_freed) return Value::marked(mark::freed);
     const std::size_t offset = home != nullptr ? address - address_of(home->start) : 0;
     if (home != nullptr && home->input) {
         const InputBlock& input = inputs_[*home->input];
-        return stored_reference(input.path, unit_.types[unit_.types[input.pointer].element].stride(), offset);
+        const bool is_made = input.content->is(ValueKind::Steps);
+        return stored_reference(input.path, is_made ? 1 : unit_.types[unit_.types[input.pointer].element].stride(), offset);
     }
-    if (element.stride() == 0 || (home == nullptr && memory_.surrounds(address)))
+    if (element.stride() == 0 || element.kind == TypeKind::Opaque || (home == nullptr && memory_.surrounds(address)))
         return Value::marked(mark::set);
     if (!element.is_number() && element.kind != TypeKind::Void) {
         const auto [first, is_new] = followed_.emplace(std::pair(address, type.element), path);
@@ -163,6 +159,7 @@ Value Capture::pointer(const Type& type, std::uintptr_t address, const std::stri
 
 Value Capture::allocation(const Type& type, std::string_view content, const std::string& path) {
     const Type& element = unit_.types[type.element];
+    if (type.is_single || element.is_class) return content.size() >= element.size ? block(type, content.substr(0, element.size), path) : Value::marked(mark::set);
     if (element.tail && content.size() >= element.size) {
         Value record = object(type.element, content.begin(), path);
         const Value tail =
@@ -184,16 +181,17 @@ Value Capture::allocation(const Type& type, std::string_view content, const std:
 
 Value Capture::foreign(const Type& type, std::uintptr_t address, const std::string& path) {
     const Type& element = unit_.types[type.element];
-    if (element.is_plain_char) {
+    if (element.is_plain_char && !type.is_single) {
         const std::optional<std::string> text = peek_text(address);
         return text ? Value::of_text(*text) : Value::marked(mark::set);
     }
-    const std::string content = code_.contains(address) ? peek(address, element.size) : "";
+    const std::string content = code_.contains(address) || address - address_of(loader_memory().data()) < loader_memory().size() ? peek(address, element.size) : "";
     return !content.empty() && content.size() == element.size ? block(type, content, path)
                                                               : Value::marked(mark::set);
 }
 
 Value Capture::function_at(std::uintptr_t address) const {
+    if (const auto stub = world_.stub_at(address); stub && unit_.stubs[*stub].callback) return Value::marked(mark::stub, Value::of_text(unit_.stubs[*stub].name));
     const auto found = std::ranges::find(code_.functions(), address, address_of);
     if (found == code_.functions().end()) return Value::marked(mark::set);
     const auto index = static_cast<std::size_t>(found - code_.functions().begin());

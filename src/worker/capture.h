@@ -7,19 +7,22 @@
 #include "model/call.h"
 #include "worker/loaded_code.h"
 #include "worker/memory.h"
+#include "worker/outside_world.h"
 
 namespace assay {
 
 /// Reads objects after a call, into their stored form. Pointers are followed, and no address gets out.
 class Capture {
 public:
-    Capture(const Unit& unit, const LoadedCode& code, Memory& memory, const std::vector<InputBlock>& inputs)
-        : unit_(unit), code_(code), memory_(memory), inputs_(inputs) {}
+    Capture(const Unit& unit, const LoadedCode& code, const OutsideWorld& world, Memory& memory, const std::vector<InputBlock>& inputs)
+        : unit_(unit), code_(code), world_(world), memory_(memory), inputs_(inputs) {}
 
     Value object(TypeId id, const char* start, const std::string& path);
     /// Several objects that a pointer of this type points at.
     Value block(const Type& pointer, std::string_view content, const std::string& path);
 
+    /// What a stream that Assay made holds now.
+    Value stream(const Type& pointer, const void* object) const;
     /// Whether something was left out, for its size or its depth.
     bool is_cut() const { return is_cut_; }
 
@@ -32,8 +35,12 @@ private:
     bool is_plausible(const Type& record, const Member& member, const char* start);
     bool holds_address(std::string_view content);
 
+    // capture_library.cpp
+    Value container(const Type& type, const char* object, const std::string& path);
+
     const Unit& unit_;
     const LoadedCode& code_;
+    const OutsideWorld& world_;
     Memory& memory_;
     const std::vector<InputBlock>& inputs_;
     std::map<std::pair<std::uintptr_t, TypeId>, std::string> followed_;
@@ -41,5 +48,8 @@ private:
     std::size_t objects_ = 0;
     bool is_cut_ = false;
 };
+
+/// As much of the memory at `address` as can be read.
+std::string peek(std::uintptr_t address, std::size_t size);
 
 }  // namespace assay

@@ -13,6 +13,8 @@
 #include <tuple>
 
 #include "run/process.h"
+#include "thrown.h"
+#include "worker/stand_ins.h"
 
 extern "C" void _pthread_cleanup_pop(_pthread_cleanup_buffer* buffer, int execute);
 
@@ -41,6 +43,9 @@ Containment state;
 
 [[noreturn]] void return_to_worker() {
     // glibc would run the clean-up of a function that was abandoned midway, and that of sscanf crashes.
+    current_allocator = Allocator::Worker;
+    // Nor may an exception that was being handled outlive its call.
+    std::memset(static_cast<void*>(abi::__cxa_get_globals()), 0, sizeof(void*) + sizeof(unsigned));
     _pthread_cleanup_buffer no_clean_up{};
     _pthread_cleanup_pop(&no_clean_up, 0);
     siglongjmp(state.exit_point, 1);
@@ -61,6 +66,7 @@ std::uintptr_t culprit(const mcontext_t& machine) {
 
 void on_fault(int signal, siginfo_t* details, void* context) {
     const std::uintptr_t accessed = signal == SIGSEGV ? address_of(details->si_addr) : 0;
+    const Allocating own(Allocator::Worker);
     if (signal == SIGSEGV && state.code->admit_write(accessed)) return;
     if (!state.is_inside) {
         if (signal == SIGSYS) leave(Ending::Blocked, "makes a system call that is not allowed", nullptr);
@@ -90,9 +96,17 @@ void on_tick(int /*signal*/) {
 [[noreturn]] void make_call() {
     errno = state.error_number;
     if (state.fill) fill_stack(*state.fill);
-    state.caller(state.arguments, state.result);
-    state.error_number = errno;
-    return_to_worker();
+    current_allocator = Allocator::Call;
+    try {
+        state.caller(state.arguments, state.result);
+        state.error_number = errno;
+    } catch (...) {
+        state.error_number = errno;
+        const Allocating own(Allocator::Worker);
+        state.stop.thrown = assay_thrown();
+    }
+    current_allocator = Allocator::Worker;
+    siglongjmp(state.exit_point, 1);
 }
 
 /// Code that overruns an array on a stack of its own meets a guard page, and not the worker's frames.
@@ -120,6 +134,7 @@ std::string Stop::describe() const {
 
 void catch_faults(LoadedCode& code) {
     state.code = &code;
+    std::set_terminate([] { leave(Ending::Crashed, "calls std::terminate", nullptr); });
     struct sigaction action{};
     action.sa_sigaction = on_fault;
     action.sa_flags = SA_SIGINFO | SA_ONSTACK | SA_NODEFER;
@@ -164,6 +179,7 @@ bool is_inside_call() {
 }
 
 void leave(Ending ending, std::string_view cause, const void* instruction, std::string_view more) {
+    current_allocator = Allocator::Worker;
     state.stop.ending = ending;
     state.stop.cause.assign(cause).append(more);
     state.stop.instruction = instruction != nullptr ? address_of(instruction) - 1 : 0;

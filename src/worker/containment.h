@@ -14,6 +14,7 @@ namespace assay {
 struct Stop {
     Ending ending = Ending::Completed;
     std::string cause;  ///< Empty if `signal` says it all.
+    std::string thrown;  ///< The exception that a call which completed ended in.
     int signal = 0;
     std::uintptr_t instruction = 0;
     std::uintptr_t accessed = 0;  ///< The address of a bad access,

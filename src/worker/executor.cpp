@@ -2,7 +2,6 @@
 
 #include <cmath>
 
-#include "model/comparison.h"
 #include "model/numbers.h"
 #include "worker/capture.h"
 #include "worker/confinement.h"
@@ -17,7 +16,7 @@ extern "C" [[gnu::noinline]] void assay_before_call() {
 
 namespace assay {
 
-Executor::Executor(const Subject& subject) : subject_(subject), layout_(subject.unit.types, current_memory) {
+Executor::Executor(const Subject& subject) : subject_(subject), layout_(subject.unit, current_memory, code_, world_) {
     const auto add_room = [&](TypeId type) {
         arguments_.push_back(cells_.emplace_back((subject.unit.types[type].size / sizeof(Cell)) + 1).data());
     };
@@ -32,8 +31,10 @@ Result<> Executor::start(Purpose purpose, char variation) {
     if (purpose != Purpose::Debug) capture_streams();
     if (purpose == Purpose::Search) start_watchdog();
     catch_faults(code_);
+    if (subject_.unit.language == Language::Cpp) reset_cpp_streams("");
     TRY(confine());
     TRY(code_.load(subject_, purpose != Purpose::Debug));
+    world_.attach(code_, subject_.uses_getopt);
     // A sanitizer reads the process's maps for its report.
     return is_sanitized() ? Result<>{} : forbid_opening_files();
 }
@@ -42,52 +43,119 @@ std::string_view Executor::global_bytes(std::uint32_t index) const {
     return {code_.global(index), subject_.unit.types[subject_.unit.globals[index].member.type].size};
 }
 
+std::string Executor::missing_means(const Value& values) const {
+    if (values.is(ValueKind::Step) && code_.caller(static_cast<std::size_t>(values.integer)) == nullptr)
+        return subject_.unit.functions[static_cast<std::size_t>(values.integer)].name + " is not among the functions that a row can call first";
+    for (const Value& item : values.items) {
+        if (std::string missing = missing_means(item); !missing.empty()) return missing;
+    }
+    return {};
+}
+
+void Executor::lay_out(const Call& call) {
+    static const std::string no_input;
+    const std::string* input_text = &no_input;
+    error_number_before_ = 0;
+    failing_allocation_ = 0;
+    layout_.begin();
+    for (std::size_t index = 0; index < call.inputs.size(); ++index) {
+        const Input& input = call.inputs[index];
+        const Value& value = call.values.items[index];
+        switch (input.role) {
+        case Role::Parameter: layout_.write(input.type, value, static_cast<char*>(arguments_[input.index])); break;
+        case Role::Global: layout_.write(input.type, value, code_.global(input.index)); break;
+        case Role::ErrorNumber: error_number_before_ = static_cast<int>(value.integer); break;
+        case Role::Before: layout_.write_preparation(value); break;
+        case Role::FailingAllocation: failing_allocation_ = static_cast<std::uint64_t>(value.integer); break;
+        case Role::Answers:
+            if (!value.items.empty()) layout_.write(input.type, value, world_.answers(input.index));
+            break;
+        case Role::StandardInput:
+            if (value.is_block()) layout_.write(input.type, value, reinterpret_cast<char*>(&stdin));
+            input_text = &value.bytes;
+        }
+    }
+    if (subject_.unit.language == Language::Cpp) reset_cpp_streams(*input_text);
+}
+
+Stop Executor::invoke(std::uint32_t function, void** arguments, void* result, const Conditions& conditions) {
+    const std::optional<char> stack_fill = purpose_ == Purpose::Search ? std::nullopt : std::optional(conditions.fill);
+    if (const std::optional<std::uint32_t> precondition = subject_.unit.functions[function].precondition) {
+        int holds = 0;
+        int error_number = 0;
+        if (!call_contained(code_.caller(*precondition), arguments, &holds, error_number, stack_fill).completed() || holds == 0)
+            return {.ending = Ending::Unfit, .cause = "breaks a precondition of " + subject_.unit.functions[function].name};
+    }
+    return call_contained(code_.caller(function), arguments, result, error_number_, stack_fill);
+}
+
+Stop Executor::take_step(const Invocation& step, const Conditions& conditions) {
+    const Function& function = subject_.unit.functions[step.function];
+    const auto unfit = [&](const std::string& what) { return Stop{.ending = Ending::Unfit, .cause = "cannot be prepared for: " + function.name + " " + what}; };
+    if (step.self != nullptr) put_pointer(step.self, step.effect == Effect::Stores ? step.pointer : reinterpret_cast<char*>(pointer_at(step.pointer)));
+    Stop stop = invoke(step.function, step.arguments != nullptr ? step.arguments : arguments_.data(), step.result, conditions);
+    if (!stop.completed()) return stop;
+    if (!stop.thrown.empty()) return unfit("throws " + stop.thrown);
+    if (step.pointer == nullptr) return stop;
+    if (step.effect == Effect::Returns || step.effect == Effect::Replaces) std::memcpy(step.pointer, step.result, sizeof(void*));
+    const Type& result = subject_.unit.types[function.result];
+    if ((step.effect == Effect::Initialises || step.effect == Effect::Stores) && result.is_integral()) {
+        const Integer status = read_number(result, step.result).integer;
+        if (result.kind == TypeKind::Bool ? status == 0 : status < 0) return unfit("fails");
+    }
+    if (pointer_at(step.pointer) == 0) return unfit("gives NULL");
+    if (const Block* home = current_memory.find(pointer_at(step.pointer)); home != nullptr && home->is_freed) return unfit("frees the object");
+    layout_.settle(step);
+    return stop;
+}
+
+Stop Executor::call_subject(const Call& call, const Conditions& conditions) {
+    current_trace.shift = current_trace.own_goals;
+    error_number_ = 0;
+    allocation_count = {};
+    for (const Invocation& step : layout_.invocations()) {
+        if (Stop stop = take_step(step, conditions); !stop.completed()) return stop;
+    }
+    current_trace.shift = 0;
+    printed().output.clear();
+    printed().errors.clear();
+    error_number_ = error_number_before_;
+    allocation_count = {.failing = failing_allocation_};
+    if (conditions.is_observed) {
+        remember(call);
+        world_.start_recording();
+    }
+    std::memset(arguments_.back(), conditions.fill, subject_.unit.types[subject_.function().result].size);
+    if (purpose_ == Purpose::Debug) assay_before_call();
+    return invoke(subject_.function_index, arguments_.data(), arguments_.back(), conditions);
+}
+
 Stop Executor::run(const Call& call, const Conditions& conditions) {
     // Preparing a call counts towards the cost of a search too.
     constexpr std::size_t restored_per_step = 128;
     constexpr std::size_t steps_per_value = 10;
+    constexpr std::size_t steps_per_exception = 500;
+    world_.reset();
     const std::size_t restored = code_.restore();
     current_memory.reset(conditions.side, conditions.fill);
     current_trace.reset(conditions.step_limit);
     printed().output.clear();
     printed().errors.clear();
-    error_number_ = 0;
-    layout_.begin();
-    for (std::size_t index = 0; index < call.inputs.size(); ++index) {
-        const Input& input = call.inputs[index];
-        const Value& value = call.values.items[index];
-        if (input.role == Role::ErrorNumber) {
-            error_number_ = static_cast<int>(value.integer);
-        } else {
-            layout_.write(input.type, value,
-                          input.role == Role::Global ? code_.global(input.index)
-                                                     : static_cast<char*>(arguments_[input.index]));
-        }
-    }
+    lay_out(call);
     if (!layout_.finish()) return {.ending = Ending::TooLarge, .cause = "has inputs that are too large"};
-    error_number_before_ = error_number_;
-    if (conditions.is_observed) {
-        before_.clear();
-        for (const std::span<char> block : layout_.blocks()) before_.emplace_back(block.data(), block.size());
-        for (const std::uint32_t global : subject_.globals) before_.emplace_back(global_bytes(global));
-    }
-    if (purpose_ == Purpose::Debug) assay_before_call();
-    const std::optional<char> stack_fill =
-        purpose_ == Purpose::Search ? std::nullopt : std::optional(conditions.fill);
-    Stop stop =
-        call_contained(code_.caller(), arguments_.data(), arguments_.back(), error_number_, stack_fill);
+    Stop stop = call_subject(call, conditions);
+    thrown_ = stop.thrown;
     current_trace.conclude();
-    current_trace.steps += (restored / restored_per_step) + (steps_per_value * layout_.effort());
-    if (stop.completed() && purpose_ != Purpose::Search && current_memory.first_broken_canary() != nullptr) {
+    current_trace.steps += (restored / restored_per_step) + (steps_per_value * layout_.effort()) + (thrown_.empty() ? 0 : steps_per_exception);
+    if (stop.completed() && purpose_ != Purpose::Search && current_memory.first_broken_canary() != nullptr)
         return {.ending = Ending::Crashed, .cause = "writes past the end of a block"};
-    }
     return stop;
 }
 
 std::optional<Stop> Executor::leak() {
     std::vector<std::span<const char>> roots = code_.variables();
-    roots.emplace_back(static_cast<const char*>(arguments_.back()),
-                       subject_.unit.types[subject_.function().result].size);
+    roots.push_back(OutsideWorld::kept());
+    for (const std::vector<Cell>& cell : cells_) roots.emplace_back(cell.front().bytes.data(), cell.size() * sizeof(Cell));
     const Block* lost = current_memory.first_leak(std::move(roots));
     if (lost == nullptr) return std::nullopt;
     return Stop{
@@ -98,61 +166,16 @@ bool Executor::has_dull_result() const {
     constexpr Integer lowest_error_code = -9;
     const Type& type = subject_.unit.types[subject_.function().result];
     const auto* result = static_cast<const char*>(arguments_.back());
+    if (!thrown_.empty()) return true;
     if (type.kind == TypeKind::Real) return !std::isnormal(read_number(type, result).real);
     if (!type.is_integral() && type.kind != TypeKind::Pointer) return false;
     const Integer number =
-        IntegerRange{static_cast<unsigned>(type.size * 8), true}.wrap(read_number(type, result).integer);
+        IntegerRange{static_cast<unsigned>(std::min<std::size_t>(type.size, 8) * 8), true}.wrap(type.kind == TypeKind::Pointer ? Integer{pointer_at(result)} : read_number(type, result).integer);
     return number <= 0 && number >= lowest_error_code;
 }
 
 const Block* Executor::overrun_block(const Stop& stop) {
     return current_memory.overrun_at(stop.accessed);
-}
-
-std::optional<Value> Executor::outputs(const Call& call) {
-    const Types& types = subject_.unit.types;
-    const std::vector<InputBlock> inputs = blocks_of(types, call);
-    Capture capture(subject_.unit, code_, current_memory, inputs);
-    Value outputs = Value::record();
-    if (const TypeId result = subject_.function().result; types[result].kind != TypeKind::Void) {
-        outputs.add(channel::result, capture.object(result, static_cast<const char*>(arguments_.back()),
-                                                    std::string(channel::result)));
-    }
-    // Bytes can differ where values do not, as in the padding of a struct.
-    const auto add_if_changed = [&](const std::string& name, std::string_view before, std::string_view after,
-                                    const auto& read) {
-        if (before == after) return;
-        Capture earlier(subject_.unit, code_, current_memory, inputs);
-        Value value = read(capture, after);
-        if (!matches(read(earlier, before), value)) outputs.add(name, std::move(value));
-    };
-    for (std::size_t index = 0; index < inputs.size(); ++index) {
-        const std::span<char> block = layout_.blocks()[index];
-        const InputBlock& input = inputs[index];
-        const std::string name = std::string(channel::block_prefix) + input.path;
-        const Block* now = current_memory.find(address_of(block.data()));
-        if (now == nullptr || now->is_freed || now->input != index) {
-            outputs.add(name, Value::marked(mark::freed));
-            continue;
-        }
-        add_if_changed(name, before_[index], {block.data(), block.size()},
-                       [&](Capture& reader, std::string_view content) {
-                           return reader.block(types[input.pointer], content, name);
-                       });
-    }
-    for (std::size_t index = 0; index < subject_.globals.size(); ++index) {
-        const Member& global = subject_.unit.globals[subject_.globals[index]].member;
-        const std::string name = std::string(channel::global_prefix) + global.name;
-        add_if_changed(name, before_[inputs.size() + index], global_bytes(subject_.globals[index]),
-                       [&](Capture& reader, std::string_view content) {
-                           return reader.object(global.type, content.data(), name);
-                       });
-    }
-    if (error_number_ != error_number_before_)
-        outputs.add(channel::error_number, stored_error_number(error_number_));
-    if (!printed().output.empty()) outputs.add(channel::standard_output, Value::of_text(printed().output));
-    if (!printed().errors.empty()) outputs.add(channel::standard_error, Value::of_text(printed().errors));
-    return capture.is_cut() ? std::nullopt : std::optional(std::move(outputs));
 }
 
 }  // namespace assay

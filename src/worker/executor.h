@@ -8,6 +8,7 @@
 #include "worker/containment.h"
 #include "worker/layout.h"
 #include "worker/subject.h"
+#include "worker/capture.h"
 
 namespace assay {
 
@@ -31,6 +32,9 @@ public:
 
     Stop run(const Call& call, const Conditions& conditions);
 
+    /// Why these typed inputs cannot be given in this build; empty if they can.
+    std::string missing_means(const Value& values) const;
+
     // These are about the last call.
     std::optional<Stop> leak();
     /// Whether it returned zero, null or what looks like an error code. Those hide what was computed on the
@@ -43,6 +47,7 @@ public:
 
     const Subject& subject() const { return subject_; }
     const LoadedCode& code() const { return code_; }
+    const OutsideWorld& world() const { return world_; }
 
 private:
     /// Room for an argument or a result.
@@ -50,15 +55,32 @@ private:
         std::array<char, 64> bytes;
     };
 
+    /// An input block or a global as it was when the row's own call began.
+    struct Earlier {
+        std::string bytes;
+        std::optional<Value> value;  ///< If the bytes do not tell all.
+    };
+
+    void lay_out(const Call& call);
+    Stop invoke(std::uint32_t function, void** arguments, void* result, const Conditions& conditions);
+    Stop take_step(const Invocation& step, const Conditions& conditions);
+    Stop call_subject(const Call& call, const Conditions& conditions);
     std::string_view global_bytes(std::uint32_t index) const;
+
+    // executor_outputs.cpp
+    void remember(const Call& call);
+    Value read_block(Capture& capture, const InputBlock& input, std::size_t index, std::string_view bytes) const;
 
     const Subject& subject_;
     LoadedCode code_;
+    OutsideWorld world_;
     Layout layout_;
     Purpose purpose_ = Purpose::Replay;
     std::vector<std::vector<Cell>> cells_;  ///< For each parameter, then for the result.
     std::vector<void*> arguments_;
-    Strings before_;  ///< The content of each block, then of each global, when the call began.
+    std::vector<Earlier> before_;  ///< Each block, then each global.
+    std::string thrown_;
+    std::uint64_t failing_allocation_ = 0;
     int error_number_before_ = 0;
     int error_number_ = 0;
 };

@@ -63,7 +63,7 @@ std::optional<Value> read_plain_value(const Types& types, TypeId id, const char*
     if (type.kind == TypeKind::Pointer &&
         std::string_view(object, type.size).find_first_not_of('\0') == std::string::npos)
         return Value{};
-    if (type.kind != TypeKind::Array && type.kind != TypeKind::Record) return std::nullopt;
+    if ((type.kind != TypeKind::Array && type.kind != TypeKind::Record) || type.is_closed || has_part(types, type, TypeKind::Container)) return std::nullopt;
     if (type.kind == TypeKind::Array && types[type.element].is_byte())
         return Value{.kind = ValueKind::Bytes, .bytes = {object, type.size}};
     // The zeros at the end of an array are left out.
@@ -90,6 +90,7 @@ std::optional<Value> read_plain_value(const Types& types, TypeId id, const char*
 void Layout::begin() {
     blocks_.clear();
     aims_.clear();
+    invocations_.clear();
     effort_ = 0;
     has_room_ = true;
 }
@@ -101,23 +102,26 @@ void Layout::write(TypeId id, const Value& value, char* object) {
 }
 
 void Layout::write_part(const Type& type, const Value& value, char* object) {
+    // What an array leaves out is zeros, but an empty container is not.
+    static const Value nothing;
     effort_ += 1 + (value.element_count() / 64);
-    if (type.is_integral()) {
-        std::memcpy(object, &value.integer, type.size);
-    } else if (type.kind == TypeKind::Real) {
-        write_real(type, value.real, object);
-    } else if (type.kind == TypeKind::Array) {
+    switch (type.kind) {
+    case TypeKind::Real: return write_real(type, value.real, object);
+    case TypeKind::Pointer: return write_pointer(type, value, object);
+    case TypeKind::Container: return write_container(type, value, object);
+    case TypeKind::Array:
         write_elements(types_[type.element], value, object);
-    } else if (value.is(ValueKind::Reference)) {
-        aims_.push_back({object, &value, types_[type.element].stride()});
-    } else if (type.kind == TypeKind::Pointer && value.is_block()) {
-        write_block(types_[type.element], value, object);
-    }
-    for (std::size_t index = 0; index < type.fields.size(); ++index) {
-        const Member& field = type.fields[index];
-        field.bit_width != 0
-            ? write_bits(field, value.items[index].integer, object)
-            : write_part(types_[field.type], value.items[index], object + (field.bit_offset / 8));
+        if (unit_.language == Language::C || !has_part(types_, type, TypeKind::Container)) return;
+        for (std::size_t index = value.items.size(); index < type.count; ++index) write_part(types_[type.element], nothing, object + (index * types_[type.element].size));
+        return;
+    case TypeKind::Record:
+        for (std::size_t index = 0; index < type.fields.size(); ++index) {
+            const Member& field = type.fields[index];
+            const Value& item = value.items.empty() ? nothing : value.items[index];
+            field.bit_width != 0 ? write_bits(field, item.integer, object) : write_part(types_[field.type], item, object + (field.bit_offset / 8));
+        }
+        return;
+    default: std::memcpy(object, &value.integer, type.size);
     }
 }
 
@@ -128,19 +132,104 @@ void Layout::write_elements(const Type& element, const Value& value, char* first
     }
 }
 
-void Layout::write_block(const Type& element, const Value& value, char* pointer) {
-    const std::size_t size = value.element_count() * element.stride();
+char* Layout::obtain(std::size_t size, std::size_t alignment, Origin origin, bool is_input) {
+    Block* block = memory_.allocate(size, alignment);
+    has_room_ = has_room_ && block != nullptr;
+    if (block == nullptr) return nullptr;
+    block->origin = origin;
+    if (is_input) block->input = static_cast<std::uint32_t>(blocks_.size() - 1);
+    if (is_input) blocks_.back() = {block->start, size};
+    return static_cast<char*>(std::memset(block->start, 0, size));
+}
+
+char* Layout::scratch(std::size_t size) {
+    char* start = OutsideWorld::keep(size);
+    has_room_ = has_room_ && start != nullptr;
+    return start;
+}
+
+void Layout::write_pointer(const Type& type, const Value& value, char* pointer) {
+    const Type& element = types_[type.element];
+    if (value.is(ValueKind::Reference)) return aims_.push_back({pointer, &value, element.stride()});
+    if (value.is(ValueKind::Integer) && element.kind != TypeKind::Function) return put_pointer(pointer, reinterpret_cast<void*>(static_cast<std::uintptr_t>(value.integer)));
+    if (value.is(ValueKind::Integer)) return put_pointer(pointer, value.integer < 0 ? world_.stub_address(callback_index(value)) : code_.functions()[callback_index(value)]);
+    if (!value.is_block()) return;
+    blocks_.emplace_back();
+    if (type.passing == Passing::Shared) share(pointer);
+    if (value.is(ValueKind::Steps)) return write_steps(type, value, pointer);
+    if (element.kind == TypeKind::Stream) {
+        char* stream = static_cast<char*>(make_stream(element, value.bytes));
+        blocks_.back() = {stream, 0};
+        return put_pointer(pointer, stream);
+    }
     // Raw bytes may be read as wider numbers. Anything else is aligned by ending where a page does.
     const bool is_raw = element.is_byte() && !element.is_plain_char && !memory_.is_searching();
-    Block* block = memory_.allocate(size, is_raw ? alignof(std::max_align_t) : 1);
-    has_room_ = has_room_ && block != nullptr;
-    if (block == nullptr) return;
-    block->input = static_cast<std::uint32_t>(blocks_.size());
-    char* start = block->start;
-    blocks_.emplace_back(start, size);
-    std::memcpy(pointer, static_cast<const void*>(&start), sizeof start);
-    std::memset(start, 0, size);
+    char* start = obtain(value.element_count() * element.stride(), is_raw ? alignof(std::max_align_t) : 1,
+                         comes_from_new(unit_, type, value) ? Origin::New : Origin::Malloc, true);
+    if (start == nullptr) return;
+    put_pointer(pointer, start);
     write_elements(element, value, start);
+}
+
+Invocation Layout::write_step(const Value& step) {
+    const Function& function = unit_.functions[static_cast<std::size_t>(step.integer)];
+    Invocation invocation{.function = static_cast<std::uint32_t>(step.integer), .result = scratch(types_[function.result].size + 1)};
+    if (step.items.size() < function.parameters.size()) return invocation;
+    invocation.arguments = reinterpret_cast<void**>(scratch((step.items.size() + 1) * sizeof(void*)));
+    for (std::size_t index = 0; index < step.items.size() && has_room_; ++index) {
+        const Type& type = types_[function.parameters[index].type];
+        char* argument = scratch(type.size);
+        if (argument == nullptr) break;
+        invocation.arguments[index] = argument;
+        if (step.items[index].is(ValueKind::Self)) {
+            invocation.self = argument;
+        } else {
+            write_part(type, step.items[index], argument);
+        }
+    }
+    return invocation;
+}
+
+void Layout::write_preparation(const Value& steps) {
+    for (const Value& step : steps.items) invocations_.push_back(write_step(step));
+}
+
+void Layout::write_steps(const Type& type, const Value& steps, char* pointer) {
+    const std::size_t block = blocks_.size() - 1;
+    const Type& element = types_[type.element];
+    const Value& first = steps.items.front();
+    const Effect beginning = first.is(ValueKind::Step) ? effect_of(unit_, type, first, true) : Effect::Initialises;
+    char* storage = nullptr;
+    if (beginning == Effect::Constructs || beginning == Effect::Initialises) {
+        const Type& made = beginning == Effect::Constructs ? types_[unit_.functions[static_cast<std::size_t>(first.integer)].result] : element;
+        storage = obtain(made.size, 1, comes_from_new(unit_, type, steps) ? Origin::New : Origin::Malloc, true);
+        put_pointer(pointer, storage);
+    }
+    blocks_[block] = {storage, element.size};
+    for (const Value& step : steps.items) {
+        if (!has_room_) return;
+        if (!step.is(ValueKind::Step)) {
+            write_part(element, step, storage);
+            continue;
+        }
+        Invocation invocation = write_step(step);
+        invocation.effect = effect_of(unit_, type, step, &step == &first);
+        // What follows a struct's value may be its initialiser, whose failure counts.
+        if (&step == &first + 1 && !first.is(ValueKind::Step)) invocation.effect = Effect::Initialises;
+        if (invocation.effect == Effect::Constructs) invocation.result = storage;
+        invocation.pointer = pointer;
+        invocation.block = block;
+        invocations_.push_back(invocation);
+    }
+}
+
+void Layout::settle(const Invocation& step) {
+    char* object = reinterpret_cast<char*>(pointer_at(step.pointer));
+    std::span<char>& block = blocks_[step.block];
+    if (object == block.data()) return;
+    if (Block* earlier = memory_.find(address_of(block.data())); earlier != nullptr && earlier->input == step.block) earlier->input.reset();
+    block = {object, block.size()};
+    if (Block* home = memory_.find(address_of(object)); home != nullptr && home->start == object && !home->input) home->input = static_cast<std::uint32_t>(step.block);
 }
 
 bool Layout::finish() {

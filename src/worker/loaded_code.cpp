@@ -8,6 +8,7 @@
 
 #include <array>
 #include <tuple>
+#include "worker/stand_ins.h"
 
 extern "C" void* __tls_get_addr(const std::size_t* module_and_offset);
 
@@ -47,19 +48,23 @@ void copy_unchecked(void* to, const void* from, std::size_t size) {
 
 Result<> LoadedCode::load(const Subject& subject, bool may_protect) {
     may_protect_ = may_protect && !is_sanitized();
-    void* handle = dlopen(subject.library.c_str(), RTLD_NOW);
-    if (handle == nullptr) return fail(dlerror());
-    std::vector<void*> callers(subject.unit.functions.size());
-    functions_.resize(callers.size());
+    {
+        const Allocating constructors(Allocator::Loader);
+        handle_ = dlopen(subject.library.c_str(), RTLD_NOW);
+    }
+    if (handle_ == nullptr) return fail(dlerror());
+    callers_.resize(subject.unit.functions.size());
+    functions_.resize(callers_.size());
     globals_.resize(subject.unit.globals.size());
     using Addresses = void (*)(void**, void**, void**);
-    reinterpret_cast<Addresses>(dlsym(handle, "assay_addresses"))(callers.data(), functions_.data(),
-                                                                  globals_.data());
-    caller_ = reinterpret_cast<Caller>(callers[subject.function_index]);
-    if (caller_ == nullptr) return fail("the harness cannot call " + subject.function().name);
-    survey(handle);
+    reinterpret_cast<Addresses>(symbol("assay_addresses"))(callers_.data(), functions_.data(), globals_.data());
+    if (caller(subject.function_index) == nullptr) return fail("the harness cannot call " + subject.function().name);
+    survey(handle_);
+    if (!loader_memory().empty()) watch(loader_memory().data(), loader_memory().size());
     return {};
 }
+
+void* LoadedCode::symbol(const char* name) const { return dlsym(handle_, name); }
 
 void LoadedCode::survey(void* handle) {
     link_map* map = nullptr;

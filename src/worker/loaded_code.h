@@ -25,7 +25,10 @@ public:
     /// `may_protect` allows what `admit_write` describes, which would stop a debugger.
     Result<> load(const Subject& subject, bool may_protect);
 
-    Caller caller() const { return caller_; }
+    /// Null if the harness cannot call it.
+    Caller caller(std::size_t function) const { return reinterpret_cast<Caller>(callers_[function]); }
+    /// Null if the library has none.
+    void* symbol(const char* name) const;
     char* global(std::uint32_t index) const { return static_cast<char*>(globals_[index]); }
     /// By their index in the unit; null where the code never takes the address.
     const std::vector<void*>& functions() const { return functions_; }
@@ -54,7 +57,8 @@ private:
     void watch(char* start, std::size_t size);
     void keep(char* start, std::size_t size);
 
-    Caller caller_ = nullptr;
+    void* handle_ = nullptr;
+    std::vector<void*> callers_;
     std::vector<void*> functions_;
     std::vector<void*> globals_;
     bool may_protect_ = false;

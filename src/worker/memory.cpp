@@ -13,6 +13,8 @@ namespace {
 constexpr char canary = '\xc5';
 constexpr char freed_fill = '\xdd';
 constexpr std::size_t most_poisoned = 4096;
+constexpr std::size_t most_resting = 24;
+constexpr std::size_t largest_resting = std::size_t{64} << 10;
 
 }  // namespace
 
@@ -35,6 +37,7 @@ void Memory::reset(Guarded side, char fill) {
     for (Pool& pool : pools_) {
         pool.blocks.clear();
         pool.freed.clear();
+        pool.reused = 0;
     }
     for (const auto& [address, block] : from_system_) {
         if (!block.is_freed) std::free(block.start);
@@ -58,16 +61,17 @@ Block* Memory::allocate(std::size_t size, std::size_t alignment) {
 Block* Memory::allocate_in(Pool& pool, std::size_t size, std::size_t alignment) {
     if (pool.base == nullptr || size > pool.capacity || alignment > pool.capacity) return nullptr;
     std::size_t slot = pool.blocks.size();
-    if (slot < pool.most) {
+    // A freed block rests a while, so that a late use of it shows. Too many pages in use would be slow.
+    const std::size_t resting = pool.freed.size() - pool.reused;
+    if (slot < pool.most && resting < (pool.capacity > largest_resting ? 2 : most_resting)) {
         if (slot == pool.opened) {
             if (mprotect(pool.base + (slot * pool.spacing), pool.capacity, PROT_READ | PROT_WRITE) != 0)
                 return nullptr;
             ++pool.opened;
         }
         pool.blocks.emplace_back();
-    } else if (!pool.freed.empty()) {
-        slot = pool.freed.back();
-        pool.freed.pop_back();
+    } else if (resting != 0) {
+        slot = pool.freed[pool.reused++];
     } else {
         return nullptr;
     }

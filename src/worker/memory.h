@@ -13,10 +13,14 @@ namespace assay {
 /// Which side of a block touches a page that cannot be accessed.
 enum class Guarded : std::uint8_t { End, Start };
 
+/// What a block came from, and so what may release it.
+enum class Origin : std::uint8_t { Malloc, New, NewArray };
+
 struct Block {
     char* start = nullptr;
     std::size_t size = 0;
     std::size_t slack = 0;  ///< The bytes after it that must keep the canary's value.
+    Origin origin = Origin::Malloc;
     bool is_freed = false;
     bool is_reached = false;
     std::optional<std::uint32_t> input;  ///< Which of the call's blocks it is, unless the code allocated it.
@@ -59,13 +63,14 @@ private:
         std::size_t opened = 0;
         std::vector<Block> blocks;
         std::vector<std::size_t> freed;
+        std::size_t reused = 0;  ///< How many of those have been handed out again.
     };
 
     Block* allocate_in(Pool& pool, std::size_t size, std::size_t alignment);
     Block* slot_at(std::uintptr_t address);
 
-    std::array<Pool, 2> pools_{{{.capacity = 64UL << 10, .spacing = 4UL << 20, .most = 1024},
-                                {.capacity = 16UL << 20, .spacing = 64UL << 20, .most = 8}}};
+    std::array<Pool, 2> pools_{{{.capacity = 64UL << 10, .spacing = 4UL << 20, .most = 4096},
+                                {.capacity = 16UL << 20, .spacing = 64UL << 20, .most = 32}}};
     std::map<std::uintptr_t, Block> from_system_;
     bool is_searching_ = false;
     Guarded side_ = Guarded::End;

@@ -7,6 +7,10 @@
 
 #include "worker/containment.h"
 #include "worker/trace.h"
+#include <ext/stdio_sync_filebuf.h>
+#include <iostream>
+#include <sstream>
+#include "worker/stand_ins.h"
 
 namespace assay {
 namespace {
@@ -34,11 +38,31 @@ void capture_streams() {
     stderr = stream_into(printed().errors);
 }
 
+void reset_cpp_streams(const std::string& input) {
+    static __gnu_cxx::stdio_sync_filebuf<char> output(stdout);
+    static __gnu_cxx::stdio_sync_filebuf<char> errors(stderr);
+    static std::stringbuf given;
+    given.str(input);
+    const auto reset = [](std::ios& stream, std::streambuf* buffer) {
+        stream.exceptions(std::ios::goodbit);
+        stream.rdbuf(buffer);
+        stream.flags(std::ios::dec | std::ios::skipws);
+        stream.width(0);
+        stream.precision(6);
+        stream.fill(' ');
+    };
+    reset(std::cin, &given);
+    reset(std::cout, &output);
+    reset(std::cerr, &errors);
+    reset(std::clog, &errors);
+}
+
 void print_to(std::string& stream, std::string_view text) {
     constexpr std::size_t most_printed = std::size_t{1} << 20;
     constexpr std::size_t steps_per_write = 20;
     if (text.size() > most_printed - stream.size())
         leave(Ending::TooLarge, "prints more than 1 MiB", nullptr);
+    const Allocating own(Allocator::Worker);
     stream += text;
     current_trace.steps += steps_per_write;
 }

@@ -6,6 +6,7 @@
 
 #include "model/unit.h"
 #include "support/text.h"
+#include "model/lifecycle.h"
 
 namespace assay {
 
@@ -17,10 +18,19 @@ struct Subject {
     Strings parameter_names;             ///< As the rows give them.
     std::vector<std::uint32_t> globals;  ///< Those that the function can reach.
     bool reads_errno = false;
+    bool uses_getopt = false;
+
+    // What only a search needs.
+    Lifecycles lifecycles;
+    std::vector<std::uint32_t> preparers;  ///< The functions that share state with it.
+    std::vector<std::uint32_t> stubs;      ///< Those that it, or any call before it, can come to.
+    Strings words;                         ///< The strings in that code.
+    bool allocates = false;
+    bool reads_input = false;
 
     const Function& function() const { return unit.functions[function_index]; }
     void serialize(auto& archive) {
-        archive(library, unit, function_index, parameter_names, globals, reads_errno);
+        archive(library, unit, function_index, parameter_names, globals, reads_errno, uses_getopt, lifecycles, preparers, stubs, words, allocates, reads_input);
     }
 };
 

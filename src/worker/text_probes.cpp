@@ -5,6 +5,8 @@
 #include <cstring>
 
 #include "worker/trace.h"
+#include "worker/containment.h"
+#include "worker/stand_ins.h"
 
 namespace assay {
 namespace {
@@ -20,71 +22,71 @@ std::string_view bytes_at(const void* bytes, std::size_t size) {
     return {static_cast<const char*>(bytes), std::min(size, longest_logged)};
 }
 
-void note(std::string_view left, std::string_view right, bool is_choice = false) {
-    Log& log = current_trace.log;
-    ++current_trace.steps;
-    if (log.texts.size() == most_logged || left == right) return;
-    log.texts.push_back(
-        {static_cast<std::uint32_t>(log.events.size()), is_choice, std::string(left), std::string(right)});
-}
-
 /// Either side can be the input: a text that is searched for a byte, or a byte that is looked up in a set.
 void note_lookup(std::string_view text, int wanted) {
     const auto byte = static_cast<char>(wanted);
-    note({&byte, 1}, text, true);
-    note(text.substr(text.size() / 2, 1), {&byte, 1});
+    note_texts({&byte, 1}, text, true);
+    note_texts(text.substr(text.size() / 2, 1), {&byte, 1});
 }
 
 /// The byte at which a scan stopped could have been one of `set`.
 std::size_t note_span(const char* text, std::size_t length, const char* set) {
-    note(text_at(text + length, 1), text_at(set), true);
+    note_texts(text_at(text + length, 1), text_at(set), true);
     return length;
 }
 
 }  // namespace
+
+void note_texts(std::string_view left, std::string_view right, bool is_choice) {
+    Log& log = current_trace.log;
+    ++current_trace.steps;
+    if (log.texts.size() == most_logged || left == right || !is_inside_call()) return;
+    const Allocating own(Allocator::Worker);
+    log.texts.push_back({static_cast<std::uint32_t>(log.events.size()), is_choice, std::string(left.substr(0, longest_logged)), std::string(right.substr(0, longest_logged))});
+}
 
 // Each makes the real call first, so that a bad pointer faults before anything is allocated for the log.
 extern "C" {
 
 int __wrap_strcmp(const char* left, const char* right) {
     const int order = std::strcmp(left, right);
-    note(text_at(left), text_at(right));
+    note_texts(text_at(left), text_at(right));
     return order;
 }
 
 int __wrap_strncmp(const char* left, const char* right, std::size_t limit) {
     const int order = std::strncmp(left, right, limit);
-    if (order != 0) note(text_at(left, limit), text_at(right, limit));
+    if (order != 0) note_texts(text_at(left, limit), text_at(right, limit));
     return order;
 }
 
 int __wrap_strcasecmp(const char* left, const char* right) {
     const int order = strcasecmp(left, right);
-    note(text_at(left), text_at(right));
+    note_texts(text_at(left), text_at(right));
     return order;
 }
 
 int __wrap_strncasecmp(const char* left, const char* right, std::size_t limit) {
     const int order = strncasecmp(left, right, limit);
-    if (order != 0) note(text_at(left, limit), text_at(right, limit));
+    if (order != 0) note_texts(text_at(left, limit), text_at(right, limit));
     return order;
 }
 
 int __wrap_memcmp(const void* left, const void* right, std::size_t size) {
     const int order = std::memcmp(left, right, size);
-    note(bytes_at(left, size), bytes_at(right, size));
+    note_texts(bytes_at(left, size), bytes_at(right, size));
     return order;
 }
 
 const char* __wrap_strstr(const char* text, const char* wanted) {
     const char* found = std::strstr(text, wanted);
-    if (found == nullptr) note(text_at(text), text_at(wanted));
+    if (found == nullptr) note_texts(text_at(text), text_at(wanted));
     return found;
 }
 
 const char* __wrap_strcasestr(const char* text, const char* wanted) {
     const char* found = strcasestr(text, wanted);
-    if (found == nullptr) note(text_at(text), text_at(wanted));
+    if (found == nullptr) note_texts(text_at(text), text_at(wanted));
     return found;
 }
 

@@ -6,15 +6,42 @@
 
 extern "C" {
 #include "probes.h"
+#include <array>
+#include <utility>
 }
 
 namespace assay {
 
 Trace current_trace;
 
+namespace {
+
+constexpr std::uint32_t most_logged_hits = 24;
+
+std::vector<Site> shifted_sites;
+std::vector<std::array<std::uint64_t, 2>> noted_operands;  ///< By goal.
+std::array<std::optional<std::string_view>, 2> noted_texts;
+
+}  // namespace
+
 void Trace::prepare(const Unit& unit) {
-    for (const Site& site : unit.sites) sites.insert(sites.end(), site.goal_count(), &site);
+    own_goals = unit.goal_count();
+    shifted_sites = unit.sites;
+    for (Site& site : shifted_sites) site.first_goal += own_goals;
+    for (const std::vector<Site>* list : {&unit.sites, &std::as_const(shifted_sites)}) {
+        for (const Site& site : *list) sites.insert(sites.end(), site.goal_count(), &site);
+    }
     hits.resize(sites.size());
+    noted_operands.resize(own_goals);
+    // A probe must not allocate: that would be put down to the code.
+    reached.reserve(sites.size());
+    log.events.reserve(sites.size() * most_logged_hits);
+}
+
+std::vector<Goal> Trace::reached_by_call() const {
+    std::vector<Goal> goals;
+    std::ranges::copy_if(reached, std::back_inserter(goals), [&](Goal goal) { return goal < own_goals; });
+    return goals;
 }
 
 void Trace::reset(std::uint64_t limit) {
@@ -22,6 +49,7 @@ void Trace::reset(std::uint64_t limit) {
     reached.clear();
     log.events.clear();
     log.texts.clear();
+    noted_texts = {};
     steps = 0;
     step_limit = limit;
 }
@@ -39,7 +67,6 @@ void Trace::conclude() {
 
 namespace {
 
-constexpr std::uint32_t most_logged_hits = 24;
 
 [[gnu::always_inline]] inline std::uint32_t hit(Goal goal) {
     const std::uint32_t before = current_trace.hits[goal]++;
@@ -49,6 +76,7 @@ constexpr std::uint32_t most_logged_hits = 24;
 }
 
 [[gnu::always_inline]] inline int decide(Goal site, int result, std::uint64_t left, std::uint64_t right) {
+    site += current_trace.shift;
     const Goal goal = site + static_cast<Goal>(result);
     if (hit(goal) < most_logged_hits) {
         const std::uint32_t visit = current_trace.hits[site] + current_trace.hits[site + 1] - 1;
@@ -62,7 +90,7 @@ constexpr std::uint32_t most_logged_hits = 24;
 extern "C" {
 
 int assay_step(unsigned goal) {
-    hit(goal);
+    hit(goal + current_trace.shift);
     return 1;
 }
 
@@ -78,7 +106,25 @@ int assay_compare_reals(unsigned goal, int result, double left, double right) {
     return decide(goal, result, std::bit_cast<std::uint64_t>(left), std::bit_cast<std::uint64_t>(right));
 }
 
+int assay_number_operand(unsigned goal, int side, unsigned long value) {
+    noted_operands[goal].at(static_cast<std::size_t>(side)) = value;
+    return 0;
+}
+
+int assay_text_operand(unsigned /*goal*/, int side, const char* text, unsigned long size) {
+    noted_texts.at(static_cast<std::size_t>(side)) = {text, size};
+    return 0;
+}
+
+int assay_conclude(unsigned goal, int result) {
+    const auto [left, right] = std::exchange(noted_texts, {});
+    if (!left || !right) return decide(goal, result, noted_operands[goal][0], noted_operands[goal][1]);
+    note_texts(*left, *right);
+    return decide(goal, result, *left == *right ? 0 : 1, 0);
+}
+
 unsigned long assay_switch(unsigned goal, unsigned long value) {
+    goal += current_trace.shift;
     const std::vector<Case>& cases = current_trace.sites[goal]->cases;
     const auto chosen = std::ranges::find_if(cases, [&](const Case& option) {
         const auto low = static_cast<std::uint64_t>(option.low);

@@ -32,15 +32,22 @@ struct Log {
     std::vector<TextEvent> texts;
 };
 
-/// What the probes saw of one call.
+/// What the probes saw of one row.
+///
+/// The calls that come first have goals of their own, after the unit's. They guide a search, but only the last
+/// call's outputs are checked, so only its goals count as covered.
 struct Trace {
     std::vector<const Site*> sites;   ///< By goal.
     std::vector<std::uint32_t> hits;  ///< By goal.
     std::vector<Goal> reached;        ///< In the order of their first hits.
     Log log;
+    Goal own_goals = 0;  ///< How many the unit has.
+    Goal shift = 0;      ///< That many during the calls that come first.
     std::uint64_t steps = 0;
     std::uint64_t step_limit = std::numeric_limits<std::uint64_t>::max();
 
+    /// Those of `reached` that the last call reached.
+    std::vector<Goal> reached_by_call() const;
     void prepare(const Unit& unit);
     void reset(std::uint64_t limit);
     /// Adds the goals that follow from the counts.
@@ -49,5 +56,8 @@ struct Trace {
 
 /// Probes are C functions, and have nowhere else to write.
 extern Trace current_trace;
+
+/// Logs that the code has compared these. With `is_choice`, any one byte of `right` would have matched.
+void note_texts(std::string_view left, std::string_view right, bool is_choice = false);
 
 }  // namespace assay
