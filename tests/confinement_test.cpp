@@ -96,7 +96,7 @@ TEST_F(Confinement, HoldsWhileConstructorsRun) {
           "way) { return 0; }\n");
     write_rows_for_each_way();
     EXPECT_THAT(expect(1, "assay run"), HasSubstr("a constructor calls remove"));
-    EXPECT_THAT(expect(0, "assay discover f.c -t f"), HasSubstr("a constructor calls remove"));
+    EXPECT_THAT(expect(3, "assay discover f.c -t f"), HasSubstr("a constructor calls remove"));
 }
 
 }  // namespace

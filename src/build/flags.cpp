@@ -6,7 +6,7 @@ namespace {
 constexpr std::string_view path_options =
     "-I -isystem -iquote -idirafter -include -imacros -isysroot --sysroot= -L";
 constexpr std::string_view other_options_with_value =
-    "-D -U -l -o -x -MF -MT -MQ -Xlinker -Xclang -target --param -z";
+    "-D -U -l -o -x -MF -MT -MQ -MJ -Xlinker -Xclang -target --param -z";
 
 bool starts_with_any(std::string_view flag, std::string_view prefixes) {
     return std::ranges::any_of(split(prefixes, ' '),
@@ -17,16 +17,22 @@ bool takes_value(std::string_view flag) {
     return is_among(flag, path_options) || is_among(flag, other_options_with_value);
 }
 
+/// They concern only a build's messages and by-products, and another compiler may not know them.
+constexpr std::string_view incidental_options =
+    "-Wp,-M -fcolor-diagnostics -fno-color-diagnostics -fansi-escape-codes -ferror-limit -fmax-errors "
+    "-fanalyzer -fsyntax-only -fstack-usage -ftime-trace -fdebug-prefix-map -Qunused-arguments --pedantic";
+
 Strings* destination(Flags& flags, std::string_view flag) {
+    if (starts_with_any(flag, incidental_options)) return nullptr;
     if (!flag.starts_with('-') || starts_with_any(flag, "-l -L -Wl, -Xlinker -z")) return &flags.linking;
     if (starts_with_any(flag, "-I -D -U -i -Wp, -nostdinc")) return &flags.preprocessing;
     if (starts_with_any(flag, "-O -fsanitize -fno-sanitize")) return &flags.tuning;
     if (flag.starts_with("-Wno-")) return &flags.language;
     if (starts_with_any(
             flag, "-W -pedantic -M -o -g -x -flto -fprofile -ftest-coverage -fdiagnostics -save-temps") ||
-        is_among(
-            flag,
-            "-c -S -E -P -C -pg --coverage -static -shared -pie -no-pie -fPIE -fpie -fno-pic -fno-pie")) {
+        is_among(flag,
+                 "-c -S -E -P -C -pg --coverage -static -shared -pie -no-pie -fPIE -fpie -fno-pic -fno-pie "
+                 "-fno-PIC -fno-PIE")) {
         return nullptr;
     }
     return &flags.language;
@@ -63,6 +69,20 @@ Flags Flags::sort(const Strings& flags) {
         if (list != nullptr) append(*list, words);
     }
     return sorted;
+}
+
+Strings Flags::compiling() const {
+    Strings flags = preprocessing;
+    append(flags, language);
+    append(flags, tuning);
+    return flags;
+}
+
+bool are_only_libraries(const Strings& flags) {
+    const Flags sorted = Flags::sort(flags);
+    Strings others = sorted.compiling();
+    std::erase(others, "-pthread");
+    return !sorted.linking.empty() && others.empty();
 }
 
 Strings with_absolute_paths(const Strings& flags, const fs::path& base) {

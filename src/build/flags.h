@@ -16,7 +16,12 @@ struct Flags {
 
     /// Leaves out warnings, outputs and dependency files, which are not Assay's business.
     static Flags sort(const Strings& flags);
+    /// All but those for the linker.
+    Strings compiling() const;
 };
+
+/// Whether the flags name libraries, and say nothing of how to compile.
+bool are_only_libraries(const Strings& flags);
 
 /// The same flags, with each path that they name made absolute.
 Strings with_absolute_paths(const Strings& flags, const fs::path& base);

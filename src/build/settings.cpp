@@ -114,10 +114,14 @@ Result<Settings> Settings::load(const std::optional<Strings>& command_line_flags
     const fs::path root = project_root();
     settings.test_paths_ = {root / "tests"};
     if (path_exists(root / "assay.toml")) TRY(settings.read_configuration(root / "assay.toml"));
-    if (command_line_flags) settings.flags_ = with_absolute_paths(*command_line_flags, resolved("."));
-    if (settings.flags_) return settings;
-    for (const fs::path& file : {root / "compile_commands.json", root / "build/compile_commands.json"}) {
-        if (path_exists(file)) settings.flags_by_source_.merge(TRY(read_compile_commands(file)));
+    settings.root_ = root;
+    if (command_line_flags) {
+        Strings flags = with_absolute_paths(*command_line_flags, resolved("."));
+        if (settings.flags_ && are_only_libraries(flags)) append(flags, *settings.flags_);
+        settings.flags_ = std::move(flags);
+    }
+    if (!settings.flags_ || are_only_libraries(*settings.flags_)) {
+        if (const auto& found = compile_commands_in(root); !found) return std::unexpected(found.error());
     }
     return settings;
 }
@@ -149,9 +153,49 @@ Result<> Settings::read_configuration(const fs::path& file) {
     return {};
 }
 
-std::optional<Strings> Settings::flags_for(const fs::path& source) const {
-    const auto found = flags_by_source_.find(source);
-    return found != flags_by_source_.end() ? found->second : flags_;
+Result<std::vector<const CompileCommands*>> Settings::compile_commands_for(const fs::path& folder) const {
+    std::vector<fs::path> places = {root_};
+    for (fs::path place = folder; place.has_relative_path(); place = place.parent_path()) {
+        if (place != root_) places.push_back(place);
+        if (path_exists(place / ".git")) break;
+    }
+    std::vector<const CompileCommands*> all;
+    for (const fs::path& place : places) {
+        const Result<std::vector<CompileCommands>>& found = compile_commands_in(place);
+        // A damaged one does not matter if another has been found, or if its flags would not be used.
+        if (!found && all.empty() && (!flags_ || are_only_libraries(*flags_)))
+            return std::unexpected(found.error());
+        if (!found) continue;
+        for (const CompileCommands& commands : *found) all.push_back(&commands);
+    }
+    return all;
+}
+
+SettledFlags Settings::flags_for(const fs::path& source) const {
+    if (flags_ && !are_only_libraries(*flags_)) return {flags_};
+    const auto all = compile_commands_for(source.parent_path());
+    for (const CompileCommands* commands : all.value_or(std::vector<const CompileCommands*>{})) {
+        const auto found = commands->find(source);
+        if (found == commands->end()) continue;
+        Strings flags = found->second;
+        append(flags, flags_.value_or(Strings{}));
+        return {flags};
+    }
+    return {flags_};
+}
+
+Strings SettledFlags::value_or(const Strings& remembered) const {
+    if (!flags) return remembered;
+    const Flags given = Flags::sort(*flags);
+    const Strings libraries = Flags::sort(remembered).linking;
+    const auto is_remembered = [&](const std::string& flag) { return contains(libraries, flag); };
+    const auto is_gone = [](const std::string& flag) { return flag.starts_with('/') && !path_exists(flag); };
+    if (libraries == given.linking || !std::ranges::all_of(given.linking, is_remembered) ||
+        std::ranges::any_of(libraries, is_gone))
+        return *flags;
+    Strings merged = given.compiling();
+    append(merged, libraries);
+    return merged;
 }
 
 const SuiteSettings* Settings::find_suite(const fs::path& universe) const {

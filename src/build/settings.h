@@ -1,10 +1,9 @@
 #pragma once
 
-#include <map>
 #include <optional>
 #include <vector>
 
-#include "build/flags.h"
+#include "build/compile_commands.h"
 
 namespace assay {
 
@@ -28,14 +27,27 @@ struct SuiteSettings {
     }
 };
 
+/// What the settings say about one source.
+struct SettledFlags {
+    std::optional<Strings> flags;  ///< Nothing if no setting covers it.
+
+    /// The flags to use, given those that a table remembers. Discovery finds libraries that no setting names,
+    /// so the table's stay unless the settings name one that it lacks.
+    Strings value_or(const Strings& remembered) const;
+};
+
 /// What the command line, `assay.toml` and `compile_commands.json` say. Every path in it is absolute.
 class Settings {
 public:
     /// Looks for `assay.toml` in the working folder and above it.
     static Result<Settings> load(const std::optional<Strings>& command_line_flags);
 
-    /// Nothing if no setting covers the source, so that what its table remembers applies.
-    std::optional<Strings> flags_for(const fs::path& source) const;
+    SettledFlags flags_for(const fs::path& source) const;
+    /// Whether the command line or `assay.toml` gives any.
+    bool has_own_flags() const { return flags_.has_value(); }
+    /// Each `compile_commands.json` that can speak for the sources in a folder: the project's, then those in
+    /// and above the folder, up to the root of the repository.
+    Result<std::vector<const CompileCommands*>> compile_commands_for(const fs::path& folder) const;
     /// Where tests are looked for when the command line names no path.
     const std::vector<fs::path>& test_paths() const { return test_paths_; }
     bool has_own_test_paths() const { return has_own_test_paths_; }
@@ -46,13 +58,10 @@ private:
     Result<> read_configuration(const fs::path& file);
 
     std::optional<Strings> flags_;
-    std::map<fs::path, Strings> flags_by_source_;
+    fs::path root_;
     std::vector<fs::path> test_paths_;
     std::vector<SuiteSettings> suites_;
     bool has_own_test_paths_ = false;
 };
-
-/// The flags of each source in a `compile_commands.json`. Of two entries for one file the first counts.
-Result<std::map<fs::path, Strings>> read_compile_commands(const fs::path& file);
 
 }  // namespace assay

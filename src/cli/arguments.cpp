@@ -199,7 +199,7 @@ private:
         CLI::App& command =
             add_command("discover", "Search for inputs that take every branch, and store them as tables",
                         discover_command);
-        command.add_option("SOURCE", sources_, "C files, or single-header libraries")
+        command.add_option("SOURCE", sources_, "Sources, folders of them, or single-header libraries")
             ->required()
             ->type_name("");
         command.add_option("-t,--function", options.functions, "Only this function; can be repeated")
@@ -225,6 +225,8 @@ private:
             ->check(whole_number(0));
         command.add_flag("--fail-on-findings", arguments_.fails_on_findings,
                          "End with status 1 after a crash, undefined behaviour or a hang");
+        command.add_flag("-v,--verbose", options.is_verbose,
+                         "List every function and open branch, also for several sources");
         add_running(command);
     }
 

@@ -1,22 +1,45 @@
 #include "cli/commands.h"
-#include "discover/plan.h"
+#include "discover/discovery.h"
+#include "discover/project.h"
 #include "report/discovery_summary.h"
+#include "support/interrupt.h"
 
 namespace assay {
+namespace {
+
+/// The first errors of a compiler are the cause, and those of many files would bury the summary.
+Diagnostic shortened(Diagnostic cause) {
+    constexpr std::size_t most_lines = 12;
+    const std::vector<std::string_view> lines = split(cause.detail, '\n');
+    if (lines.size() <= most_lines + 1) return cause;
+    cause.detail = join({lines.begin(), lines.begin() + most_lines}, "\n") + "\n(-v shows the rest)\n";
+    return cause;
+}
+
+}  // namespace
 
 ExitStatus discover_command(const Arguments& arguments) {
     const Clock::time_point start = Clock::now();
+    const DiscoveryOptions& options = arguments.discovery;
     const Result<Settings> settings = Settings::load(arguments.flags);
     if (!settings) return give_up(settings.error());
-    Result<std::vector<SourceWork>> plan = plan_discovery(arguments.discovery, *settings);
-    if (!plan) return give_up(plan.error());
-    if (const Result<> done = discover(*plan, arguments.discovery, show_progress); !done)
-        return give_up(done.error());
-    const DiscoveryTotals totals = print_summary(*plan, arguments.discovery, Clock::now() - start);
-    const bool has_functions =
-        std::ranges::any_of(*plan, [](const SourceWork& source) { return !source.functions.empty(); });
-    return Conclusion().status(totals.failures != 0 || (arguments.fails_on_findings && totals.findings != 0),
-                               has_functions);
+    Result<ProjectWork> project = prepare_project(options, *settings, show_progress);
+    if (!project) return give_up(project.error());
+    if (interrupted()) return ExitStatus::Interrupted;
+    discover(*project, options, show_progress);
+
+    Conclusion conclusion;
+    std::set<std::string> reported;
+    const bool is_brief = project->has_several_sources && !options.is_verbose;
+    for (const auto& [source, cause] : project->setbacks) {
+        if (reported.insert(to_text(cause)).second) conclusion.add(is_brief ? shortened(cause) : cause);
+    }
+    if (project->sources.empty()) return conclusion.status(false, false);
+    const DiscoveryTotals totals = print_summary(*project, options, Clock::now() - start);
+    const bool has_functions = std::ranges::any_of(
+        project->sources, [](const SourceWork& source) { return !source.functions.empty(); });
+    return conclusion.status(totals.failures != 0 || (arguments.fails_on_findings && totals.findings != 0),
+                             has_functions);
 }
 
 }  // namespace assay

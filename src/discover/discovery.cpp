@@ -2,9 +2,11 @@
 
 #include <mutex>
 
+#include "discover/journal.h"
 #include "discover/old_rows.h"
 #include "discover/searcher.h"
 #include "discover/selection.h"
+#include "discover/turns.h"
 #include "discover/vetting.h"
 #include "support/hash.h"
 #include "support/interrupt.h"
@@ -14,133 +16,89 @@ namespace assay {
 namespace {
 
 constexpr Seconds between_saves{50};
-constexpr unsigned most_later_rounds = 4;
 
-/// One search of one function.
-struct Task {
-    SourceWork* source;
-    FunctionWork* function;
-    std::vector<Goal> wanted;
-    double patience = 1;
-};
-
-std::vector<Goal> goals_left(const SourceWork& source, const FunctionWork& function, bool asks_callers) {
-    const Unit& unit = source.unit();
-    const Reach reach = source.workshop->program().reach(function.index);
-    std::vector<Goal> goals;
-    for (const FunctionWork& callee : source.functions) {
-        if (!reach.functions[callee.index]) continue;
-        const bool is_left_to_callers = asks_callers && (callee.is_searched || !callee.skip_reason.empty()) &&
-                                        !unit.functions[function.index].is_static;
-        for (const Goal goal : goals_of(unit, callee.index)) {
-            const bool is_due = function.wanted.contains(goal)
-                                    ? function.is_cut_short
-                                    : is_left_to_callers && unit.site_of(goal).is_branch(goal);
-            if (is_due && !source.covered.contains(goal)) goals.push_back(goal);
-        }
-    }
-    return goals;
+bool has_gained(const Turn& turn, std::size_t rows_before) {
+    const std::vector<TracedRow>& offered = turn.function->offered;
+    const auto is_wanted = [&](Goal goal) { return std::ranges::binary_search(turn.wanted, goal); };
+    return std::any_of(offered.begin() + static_cast<std::ptrdiff_t>(rows_before), offered.end(),
+                       [&](const TracedRow& row) { return std::ranges::any_of(row.shown, is_wanted); });
 }
 
 class Discovery {
 public:
-    Discovery(std::vector<SourceWork>& plan, const DiscoveryOptions& options,
-              const std::function<void(const DiscoveryProgress&)>& show)
-        : plan_(plan), options_(options), show_(show) {}
+    Discovery(ProjectWork& project, const DiscoveryOptions& options, const ShowProgress& show)
+        : project_(project), options_(options), show_(show), budget_(options.most_seconds, options.jobs) {
+        for (SourceWork& source : project.sources) unsaved_.insert(&source);
+    }
 
-    Result<> run() {
-        show_(progress_);
-        TRY(build());
-        TRY(study_old_rows(plan_, options_));
-        if (interrupted()) return {};
-        start_ = last_save_ = Clock::now();
-        search_all(first_tasks());
-        for (unsigned round = 0; round < most_later_rounds && !interrupted(); ++round)
-            search_all(later_tasks(round == 0));
+    void run() {
+        select_all();
+        SearchRound round = first_round(project_.sources, options_);
+        do {
+            search_all(round);
+            select_all();
+            round = later_round(project_.sources, options_);
+        } while (!round.turns.empty() && !interrupted() && !budget_.is_used());
+        for (const Turn& turn : round.turns) turn.function->is_cut_short = true;
         save_all();
-        return outcome_;
     }
 
 private:
-    Result<> build() {
-        constexpr std::array variants = {Variant::Sanitized, Variant::Probed, Variant::Optimised,
-                                         Variant::AsGiven, Variant::Unoptimised};
-        std::vector<Workshop*> workshops;
-        for (const SourceWork& source : plan_) {
-            if (std::ranges::any_of(source.functions, &FunctionWork::is_searched))
-                workshops.push_back(source.workshop);
-        }
-        const auto library = [&](std::size_t index) -> auto& {
-            return workshops[index / variants.size()]->library(variants.at(index % variants.size()));
-        };
-        in_parallel(workshops.size() * variants.size(), options_.jobs, [&](std::size_t index) {
-            if (!interrupted()) library(index);
-        });
-        for (std::size_t index = 0; index < workshops.size() * variants.size() && !interrupted(); ++index)
-            TRY(library(index));
-        return {};
-    }
-
-    /// Each function, for the goals that its table lacks.
-    std::vector<Task> first_tasks() {
-        std::vector<Task> tasks;
-        for (SourceWork& source : plan_) {
-            select_rows(source);
-            for (FunctionWork& function : source.functions) {
-                std::set<Goal> open = function.wanted;
-                std::erase_if(open, [&](Goal goal) {
-                    return source.unit().site_of(goal).function != function.index &&
-                           source.covered.contains(goal);
-                });
-                for (const TracedRow& row : function.old_rows) {
-                    for (const Goal goal : row.goals) open.erase(goal);
-                }
-                if (function.is_searched) tasks.push_back({&source, &function, {open.begin(), open.end()}});
-            }
-        }
-        return tasks;
-    }
-
-    /// Those that ran out of their share of the time, and once the public callers of open branches: they may
-    /// build the state that a direct call lacked.
-    std::vector<Task> later_tasks(bool asks_callers) {
-        std::vector<Task> tasks;
-        for (SourceWork& source : plan_) {
-            select_rows(source);
-            for (FunctionWork& function : source.functions) {
-                if (!function.is_searched || function.tries >= options_.most_tries) continue;
-                Task task{&source, &function, goals_left(source, function, asks_callers),
-                          function.is_cut_short ? 1 : 0.25};
-                function.wanted.insert(task.wanted.begin(), task.wanted.end());
-                if (!task.wanted.empty() && seconds_left() > 0) tasks.push_back(std::move(task));
-            }
-        }
-        return tasks;
-    }
-
-    void search_all(const std::vector<Task>& tasks) {
-        progress_.total += tasks.size();
-        in_parallel(tasks.size(), options_.jobs, [&](std::size_t index) {
-            if (interrupted()) return;
-            const double share = std::min(1.0, options_.jobs / static_cast<double>(tasks.size() - index));
-            const Result<> searched = search(tasks[index], share * seconds_left());
-            const std::lock_guard lock(guard_);
-            if (!searched && outcome_) outcome_ = searched;
+    void search_all(const SearchRound& round) {
+        progress_.total += round.turns.size();
+        budget_.begin(round);
+        in_parallel(round.turns.size(), options_.jobs, [&](std::size_t index) {
+            if (!interrupted()) take(round.turns[index]);
         });
     }
 
-    double seconds_left() const { return options_.most_seconds - Seconds(Clock::now() - start_).count(); }
+    void take(const Turn& turn) {
+        FunctionWork& work = *turn.function;
+        std::unique_lock lock(guard_);
+        const std::optional<double> seconds = budget_.grant(turn);
+        if (!seconds) return;
+        const std::size_t rows_before = work.offered.size();
+        ++work.turns;
+        work.is_cut_short = true;
+        progress_.searching.push_back(work.table.function);
+        show_(progress_);
+        lock.unlock();
 
-    Result<> search(const Task& task, double seconds) {
-        FunctionWork& work = *task.function;
+        const Clock::time_point start = Clock::now();
+        const Result<SearchEnd> end = search(turn, *seconds);
+
+        lock.lock();
+        if (work.is_cut_short) budget_.charge(Seconds(Clock::now() - start).count() - *seconds);
+        if (!end) project_.setbacks.push_back({turn.source->path(), end.error()});
+        work.skip_reason = end ? end->reason : end.error().message;
+        // The next call tries again after what may not happen again.
+        const bool is_repeatable =
+            end && (end->fault == SearchFault::None || end->fault == SearchFault::Damaged);
+        if (!is_repeatable) work.search_key.clear();
+        // An interrupt may have stopped the checking of its rows.
+        work.is_cut_short = work.skip_reason.empty() && (work.is_cut_short || interrupted());
+        work.is_stalled = work.is_cut_short && !has_gained(turn, rows_before);
+        if (!work.is_cut_short) {
+            work.is_finished = true;
+            work.exhausted.insert(turn.wanted.begin(), turn.wanted.end());
+        }
+        unsaved_.insert(turn.source);
+        progress_.searching.erase(std::ranges::find(progress_.searching, work.table.function));
+        ++progress_.finished;
+        if (!progress_.searching.empty()) show_(progress_);
+    }
+
+    Result<SearchEnd> search(const Turn& turn, double seconds) {
+        FunctionWork& work = *turn.function;
         const Callee callee =
-            TRY(task.source->workshop->callee(Variant::Probed, work.index, work.table.parameters));
+            TRY(turn.source->workshop->callee(Variant::Probed, work.index, work.table.parameters));
+        const std::uint64_t tries = work.earlier_tries + work.tries;
         SearchRequest request{.subject = callee.subject,
-                              .wanted = task.wanted,
-                              .seed = hash_of(work.table.function, options_.seed + work.tries),
-                              .most_tries = options_.most_tries - work.tries,
+                              .wanted = turn.wanted,
+                              .seed = hash_of(work.table.function, options_.seed + tries),
+                              .most_tries = options_.most_tries - std::min(tries, options_.most_tries - 1),
                               .seconds = seconds,
-                              .patience = options_.patience * task.patience};
+                              .patience = options_.patience * turn.patience};
         for (const auto* rows : {&work.old_rows, &work.offered}) {
             for (const TracedRow& row : *rows) request.rows.push_back(row.row.inputs);
         }
@@ -150,28 +108,26 @@ private:
                                   .search_seconds = work.search_seconds};
         Result<> vetting;
         const auto receive = [&](const SearchReport& report) {
-            Result<Vetted> vetted = report.harvest ? vet(*report.harvest, *task.source->workshop, work,
-                                                         task.wanted, options_.timeout)
+            Result<Vetted> vetted = report.harvest ? vet(*report.harvest, *turn.source->workshop, work,
+                                                         turn.wanted, options_.timeout)
                                                    : Vetted{};
             if (!vetted) vetting = std::unexpected(vetted.error());
             const std::lock_guard lock(guard_);
             if (report.harvest && vetted) record(work, before, *vetted);
+            unsaved_.insert(turn.source);
             progress_.tries += before.tries + report.tries - work.tries;
             work.tries = before.tries + report.tries;
             work.search_seconds = before.search_seconds + report.seconds;
-            work.is_cut_short = report.state == SearchState::CutShort;
+            work.is_cut_short = report.state != SearchState::Finished;
             const bool is_checkpoint = report.harvest && report.state == SearchState::Running;
             if (is_checkpoint || Clock::now() - last_save_ >= between_saves) save_all();
             show_(progress_);
         };
-        announce([&] { progress_.searching.push_back(work.table.function); });
-        const std::string failure = TRY(run_search(callee.library.worker, std::move(request), receive));
-        announce([&] {
-            if (!failure.empty()) work.skip_reason = failure;
-            progress_.searching.erase(std::ranges::find(progress_.searching, work.table.function));
-            ++progress_.finished;
-        });
-        return vetting;
+        const SearchEnd end = TRY(run_search(callee.library.worker, std::move(request), receive));
+        TRY(vetting);
+        if (end.fault != SearchFault::NotLoaded) return end;
+        return std::unexpected(
+            Diagnostic{.message = end.reason, .place = {turn.source->path()}, .cause = Cause::Build});
     }
 
     /// A later harvest of the same search stands in for an earlier one.
@@ -183,38 +139,40 @@ private:
         work.notes.insert(vetted.notes.begin(), vetted.notes.end());
     }
 
-    void announce(const auto& change) {
-        const std::lock_guard lock(guard_);
-        change();
-        if (!progress_.searching.empty()) show_(progress_);
+    void select_all() {
+        for (SourceWork* source : unsaved_) select_rows(*source);
     }
 
     void save_all() {
-        last_save_ = Clock::now();
-        for (SourceWork& source : plan_) {
-            select_rows(source);
-            for (FunctionWork& function : source.functions) {
+        select_all();
+        for (SourceWork* source : std::exchange(unsaved_, {})) {
+            for (FunctionWork& function : source->functions) {
                 if (!function.is_searched || function.table.rows.empty()) continue;
-                if (const Result<> saved = save(function.table); !saved && outcome_) outcome_ = saved;
+                const Result<> saved = save(function.table);
+                if (saved) continue;
+                project_.setbacks.push_back({source->path(), saved.error()});
+                function.search_key.clear();
             }
+            remember_searches(*source, options_);
         }
+        last_save_ = Clock::now();
     }
 
-    std::vector<SourceWork>& plan_;
+    ProjectWork& project_;
     const DiscoveryOptions& options_;
-    const std::function<void(const DiscoveryProgress&)>& show_;
-    std::mutex guard_;  ///< For all below, and for what the plan has found.
+    const ShowProgress& show_;
+    std::mutex guard_;  ///< For all below, and for what the project has found.
+    TimeBudget budget_;
     DiscoveryProgress progress_;
-    Result<> outcome_;
-    Clock::time_point start_;
-    Clock::time_point last_save_;
+    std::set<SourceWork*> unsaved_;
+    Clock::time_point last_save_ = Clock::now();
 };
 
 }  // namespace
 
-Result<> discover(std::vector<SourceWork>& plan, const DiscoveryOptions& options,
-                  const std::function<void(const DiscoveryProgress&)>& show) {
-    return Discovery(plan, options, show).run();
+void discover(ProjectWork& project, const DiscoveryOptions& options, const ShowProgress& show) {
+    study_old_rows(project, options, show);
+    if (!interrupted()) Discovery(project, options, show).run();
 }
 
 }  // namespace assay

@@ -1,5 +1,7 @@
 #include "discover/old_rows.h"
 
+#include <span>
+
 #include "run/runner.h"
 #include "support/interrupt.h"
 #include "support/parallel.h"
@@ -11,6 +13,7 @@ namespace {
 struct OldTable {
     SourceWork* source;
     FunctionWork* function;  ///< Null for an orphan.
+    const Table* table;
     std::unique_ptr<TableGroup> group;
 };
 
@@ -20,6 +23,11 @@ Result<> trace(OldTable& old, Seconds timeout) {
         work.is_searched = false;
         work.skip_reason = "its table no longer fits it";
         work.old_rows.clear();
+        return {};
+    }
+    if (work.is_recalled) {
+        for (std::size_t test = 0; test < work.old_rows.size(); ++test)
+            work.old_rows[test].shown = work.old_rows[test].goals = work.row_goals[test];
         return {};
     }
     std::vector<std::size_t> tests;
@@ -34,28 +42,15 @@ Result<> trace(OldTable& old, Seconds timeout) {
     return {};
 }
 
-}  // namespace
-
-Result<> study_old_rows(std::vector<SourceWork>& plan, const DiscoveryOptions& options) {
-    std::vector<OldTable> tables;
-    for (SourceWork& source : plan) {
-        for (FunctionWork& function : source.functions) {
-            if (function.table.rows.empty()) continue;
-            for (const Row& row : function.table.rows) function.old_rows.push_back({row});
-            tables.push_back(
-                {&source, &function, std::make_unique<TableGroup>(function.table, function.table.recipe)});
-        }
-        for (const Table& orphan : source.orphans) {
-            tables.push_back(
-                {&source, nullptr,
-                 std::make_unique<TableGroup>(orphan, Recipe{source.workshop->program().subject().file})});
-        }
-    }
+void study(std::span<OldTable> tables, ProjectWork& project, const DiscoveryOptions& options) {
     std::vector<Group*> groups;
-    groups.reserve(tables.size());
-    for (const OldTable& old : tables) groups.push_back(old.group.get());
-
-    std::optional<Diagnostic> error;
+    for (OldTable& old : tables) {
+        const Recipe recipe = old.function != nullptr
+                                  ? old.table->recipe
+                                  : Recipe{old.source->workshop->program().subject().file};
+        old.group = std::make_unique<TableGroup>(*old.table, recipe);
+        groups.push_back(old.group.get());
+    }
     const auto judged = [&](Group& group, std::size_t test, Judgement judgement) {
         if (judgement.verdict == Verdict::Passed) return;
         const OldTable& old =
@@ -66,17 +61,44 @@ Result<> study_old_rows(std::vector<SourceWork>& plan, const DiscoveryOptions& o
         }
         old.source->failures.push_back({group.id(test), std::move(judgement), group.describe(test)});
     };
-    run_groups(groups, {.jobs = options.jobs, .timeout = options.timeout},
-               {[&](const Diagnostic& cause) { error = cause; }, judged});
-    if (error) return std::unexpected(*error);
-    if (interrupted()) return {};
+    const auto build_failed = [&](const Diagnostic& cause) {
+        project.setbacks.push_back({cause.place.file, cause});
+    };
+    run_groups(groups, {.jobs = options.jobs, .timeout = options.timeout}, {build_failed, judged});
+    if (interrupted()) return;
 
     std::vector<Result<>> results(tables.size());
     in_parallel(tables.size(), options.jobs, [&](std::size_t index) {
-        if (tables[index].function != nullptr) results[index] = trace(tables[index], options.timeout);
+        OldTable& old = tables[index];
+        if (old.function != nullptr) results[index] = trace(old, options.timeout);
+        old.group.reset();
     });
-    for (const Result<>& result : results) TRY(result);
-    return {};
+    for (std::size_t index = 0; index < tables.size(); ++index) {
+        if (results[index]) continue;
+        project.setbacks.push_back({tables[index].source->path(), results[index].error()});
+        tables[index].function->is_searched = false;
+        tables[index].function->skip_reason = "its rows could not be run";
+    }
+}
+
+}  // namespace
+
+void study_old_rows(ProjectWork& project, const DiscoveryOptions& options, const ShowProgress& show) {
+    std::vector<OldTable> tables;
+    for (SourceWork& source : project.sources) {
+        for (FunctionWork& function : source.functions) {
+            if (function.table.rows.empty()) continue;
+            for (const Row& row : function.table.rows) function.old_rows.push_back({row});
+            tables.push_back({&source, &function, &function.table});
+        }
+        for (const Table& orphan : source.orphans) tables.push_back({&source, nullptr, &orphan});
+    }
+    // Each open table holds a description of its whole program, so only so many are open at once.
+    const std::size_t step = std::size_t{32} * options.jobs;
+    for (std::size_t first = 0; first < tables.size() && !interrupted(); first += step) {
+        show({.stage = "running old rows", .finished = first, .total = tables.size()});
+        study(std::span(tables).subspan(first, std::min(step, tables.size() - first)), project, options);
+    }
 }
 
 }  // namespace assay

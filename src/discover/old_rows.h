@@ -5,6 +5,6 @@
 namespace assay {
 
 /// Runs the rows that the tables already have, to learn which fail and what they cover.
-Result<> study_old_rows(std::vector<SourceWork>& plan, const DiscoveryOptions& options);
+void study_old_rows(ProjectWork& project, const DiscoveryOptions& options, const ShowProgress& show);
 
 }  // namespace assay

@@ -1,11 +1,13 @@
 #pragma once
 
-#include "build/settings.h"
+#include "discover/linker.h"
+#include "discover/shelf.h"
 #include "discover/work.h"
 
 namespace assay {
 
-/// Reads the sources and their tables, and decides which functions to search.
-Result<std::vector<SourceWork>> plan_discovery(const DiscoveryOptions& options, const Settings& settings);
+/// Decides which functions of one source to search, and what the rows of each should reach.
+SourceWork plan_source(Workshop& workshop, Shelf shelf, const LostNames& lost,
+                       const DiscoveryOptions& options);
 
 }  // namespace assay

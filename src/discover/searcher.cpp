@@ -8,12 +8,11 @@
 
 namespace assay {
 
-Result<std::string> run_search(Command worker, SearchRequest request,
-                               const std::function<void(const SearchReport&)>& receive) {
+Result<SearchEnd> run_search(Command worker, SearchRequest request,
+                             const std::function<void(const SearchReport&)>& receive) {
     constexpr unsigned most_workers = 4;
     constexpr Seconds longest_silence{120};
     worker.arguments.emplace_back(search_job);
-    std::string failure;
     for (unsigned count = 0; count < most_workers && !interrupted(); ++count) {
         const Clock::time_point start = Clock::now();
         WorkerLink link = TRY(WorkerLink::start(worker, pack(request)));
@@ -28,18 +27,19 @@ Result<std::string> run_search(Command worker, SearchRequest request,
             if (interrupted() && !std::exchange(is_stopping, true)) link.send_signal(SIGTERM);
             status = link.poll(take);
         }
-        if (last.state != SearchState::Running) return "";
-        if (!status) return "the search stopped answering";
+        if (last.state != SearchState::Running) return SearchEnd{};
+        if (!status) return SearchEnd{SearchFault::Silent, "the search stopped answering"};
         if (status->signal == 0)
-            return "the code could not be loaded: " +
-                   std::string(trimmed(link.log().substr(0, link.log().find('\n'))));
-        failure = "the code damaged the process that searched it";
+            return SearchEnd{SearchFault::NotLoaded,
+                             "the code could not be loaded: " +
+                                 std::string(trimmed(link.log().substr(0, link.log().find('\n'))))};
         // The same tries would do the same damage, and fewer are less likely to.
         ++request.seed;
         request.most_tries = std::min<std::uint64_t>(request.most_tries, 100'000 >> (4 * count));
         request.seconds -= Seconds(Clock::now() - start).count();
     }
-    return interrupted() ? "" : failure;
+    if (interrupted()) return SearchEnd{};
+    return SearchEnd{SearchFault::Damaged, "the code damaged the process that searched it"};
 }
 
 }  // namespace assay

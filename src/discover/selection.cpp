@@ -49,9 +49,11 @@ public:
         std::ranges::stable_sort(first_new, rows_.end(), {},
                                  [&](const TracedRow* row) { return purpose_of(*row); });
         work_.table.rows.clear();
+        work_.row_goals.clear();
         work_.added_rows = 0;
         for (const TracedRow* row : rows_) {
             work_.table.rows.push_back(row->row);
+            work_.row_goals.push_back(row->goals);
             if (!is_new(*row)) continue;
             work_.table.rows.back().purpose = describe(purpose_of(*row));
             ++work_.added_rows;

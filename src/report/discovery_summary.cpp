@@ -10,9 +10,80 @@
 namespace assay {
 namespace {
 
+struct DiscoveryCounts {
+    std::size_t rows = 0;
+    std::size_t added_rows = 0;
+    std::size_t tables = 0;
+    std::size_t skipped = 0;
+    std::size_t unchanged = 0;
+    std::size_t cut_short = 0;
+    std::size_t branches = 0;
+    std::size_t covered = 0;
+};
+
+std::string coverage_text(std::size_t covered, std::size_t branches, bool is_good) {
+    return toned(is_good ? Tone::Good : Tone::Caution,
+                 fmt::format("{:>3}/{:<3} branches", covered, branches));
+}
+
+std::string rows_text(std::size_t rows, std::size_t added) {
+    return counted(rows, "row") + (added != 0 && added != rows ? fmt::format(" ({} new)", added) : "");
+}
+
 class Summary {
 public:
-    explicit Summary(const DiscoveryOptions& options) : options_(options) {}
+    Summary(const ProjectWork& project, const DiscoveryOptions& options)
+        : project_(project),
+          options_(options),
+          is_brief_(project.has_several_sources && !options.is_verbose) {}
+
+    DiscoveryTotals print(Seconds elapsed) {
+        std::set<fs::path> failed;
+        for (const Setback& setback : project_.setbacks) {
+            if (!setback.source.empty()) failed.insert(setback.source);
+        }
+        std::size_t width = 0;
+        for (const SourceWork& source : project_.sources)
+            width = std::max(width, shown_path(source.path()).size());
+        for (const fs::path& path : failed) width = std::max(width, shown_path(path).size());
+        for (const SourceWork& source : project_.sources)
+            is_brief_ ? add_briefly(source, width) : add(source);
+        for (const fs::path& path : failed)
+            print_line(fmt::format("{:<{}}  {}", shown_path(path), width, toned(Tone::Bad, "failed")));
+        if (is_brief_ || !failed.empty()) print_line("");
+        for (const std::string& note : project_.notes) print_line("note: " + note);
+        if (!project_.notes.empty()) print_line("");
+        const DiscoveryTotals totals = finish(elapsed);
+        if (!failed.empty())
+            print_line(toned(Tone::Bad, counted(failed.size(), "source") + " failed; the errors are above"));
+        return totals;
+    }
+
+private:
+    void add_briefly(const SourceWork& source, std::size_t width) {
+        const DiscoveryCounts before = counts_;
+        Strings skipped;
+        for (const FunctionWork& work : source.functions) {
+            const std::size_t skipped_before = counts_.skipped;
+            add(source, work, 0);
+            // There can be hundreds that the time did not reach, and the last lines count those.
+            if (counts_.skipped != skipped_before && !is_waiting(work))
+                skipped.push_back("  " + source.unit().functions[work.index].name + "  " +
+                                  remark(work, 0, false));
+        }
+        const std::size_t covered = counts_.covered - before.covered;
+        const std::size_t branches = counts_.branches - before.branches;
+        const std::size_t unchanged = counts_.unchanged - before.unchanged;
+        std::string text = coverage_text(covered, branches, covered == branches && skipped.empty()) + "  " +
+                           rows_text(counts_.rows - before.rows, counts_.added_rows - before.added_rows) +
+                           " in " + counted(counts_.tables - before.tables, "table");
+        if (unchanged != 0)
+            text += unchanged == source.functions.size() ? ", unchanged"
+                                                         : fmt::format(", {} unchanged", unchanged);
+        print_line(fmt::format("{:<{}}  {}", shown_path(source.path()), width,
+                               source.functions.empty() ? "no functions" : text));
+        for (const std::string& line : skipped) print_line(line);
+    }
 
     void add(const SourceWork& source) {
         print_line(toned(Tone::Strong, shown_path(source.path())));
@@ -28,34 +99,39 @@ public:
         print_line("");
     }
 
-    DiscoveryTotals finish(const std::vector<SourceWork>& plan, Seconds elapsed) {
+    DiscoveryTotals finish(Seconds elapsed) {
         for (const auto& [place, finding] : findings_)
             print_entry("FOUND", {.title = finding.what, .place = place, .action = finding.call}, {});
         if (!findings_.empty()) print_line("");
         TerminalReporter reporter;
         std::size_t failures = 0;
-        for (const SourceWork& source : plan) {
+        for (const SourceWork& source : project_.sources) {
             for (const Outcome& outcome : source.failures) reporter.report(outcome);
             failures += source.failures.size();
         }
         reporter.finish();
         print_line(fmt::format("{} ({} new) in {} under {} cover {} of {} branches; {}, {} skipped",
-                               counted(rows_, "row"), added_rows_, counted(tables_, "table"),
-                               shown_path(resolved(options_.folder)), covered_, branches_,
-                               counted(findings_.size(), "finding"), counted(skipped_, "function")));
+                               counted(counts_.rows, "row"), counts_.added_rows,
+                               counted(counts_.tables, "table"), shown_path(resolved(options_.folder)),
+                               counts_.covered, counts_.branches, counted(findings_.size(), "finding"),
+                               counted(counts_.skipped, "function")));
+        if (counts_.unchanged != 0)
+            print_line(counted(counts_.unchanged, "function") + " unchanged, and not searched again");
+        if (counts_.cut_short != 0)
+            print_line("the search of " + counted(counts_.cut_short, "function") +
+                       " is not finished; the same command goes on with it");
         print_line(fmt::format("{} tries in {:.2f} s of search; {:.2f} s in all", tries_, search_seconds_,
                                elapsed.count()));
         if (failures != 0)
             print_line(toned(Tone::Bad,
                              counted(failures, "row") + " from before did not pass, and stayed unchanged"));
-        return {rows_, findings_.size(), failures};
+        return {counts_.rows, findings_.size(), failures};
     }
 
-private:
     void add(const SourceWork& source, const FunctionWork& work, std::size_t width) {
         const Unit& unit = source.unit();
         const Function& function = unit.functions[work.index];
-        std::vector<Goal> open = goals_of(unit, work.index);
+        std::vector<Goal> open = source.goals[work.index];
         const bool is_reached = !open.empty() && source.covered.contains(open.front());
         if (!options_.functions.empty() && !is_reached && !contains(options_.functions, function.name))
             return;
@@ -63,9 +139,12 @@ private:
         const std::size_t branches = open.size();
         std::erase_if(open, [&](Goal goal) { return source.covered.contains(goal); });
         const std::size_t rows = work.is_searched ? work.table.rows.size() : 0;
-        const std::string coverage = fmt::format("{:>3}/{:<3} branches", branches - open.size(), branches);
+        count(work, rows);
+        counts_.branches += branches;
+        counts_.covered += branches - open.size();
+        if (is_brief_) return;
         print_line(fmt::format("  {:<{}}  {}  {}", function.name, width,
-                               toned(open.empty() && is_reached ? Tone::Good : Tone::Caution, coverage),
+                               coverage_text(branches - open.size(), branches, open.empty() && is_reached),
                                remark(work, rows, is_reached)));
         for (const Goal goal : is_reached ? open : std::vector<Goal>{}) {
             const Site& site = unit.site_of(goal);
@@ -74,9 +153,10 @@ private:
         }
         if (rows != 0 && !work.notes.empty()) print_line("      no row where it " + notes_of(work));
         if (rows != 0 && !work.skip_reason.empty()) print_line("      " + work.skip_reason);
-        count(work, rows);
-        branches_ += branches;
-        covered_ += branches - open.size();
+    }
+
+    static bool is_waiting(const FunctionWork& work) {
+        return work.is_searched && !work.is_finished && work.earlier_tries + work.tries == 0;
     }
 
     static std::string notes_of(const FunctionWork& work) {
@@ -84,22 +164,21 @@ private:
     }
 
     static std::string remark(const FunctionWork& work, std::size_t rows, bool is_reached) {
-        if (rows != 0)
-            return counted(rows, "row") + (work.added_rows != 0 && work.added_rows != rows
-                                               ? fmt::format(" ({} new)", work.added_rows)
-                                               : "");
+        if (rows != 0) return rows_text(rows, work.added_rows);
         if (!work.skip_reason.empty()) return "skipped: " + work.skip_reason;
         if (!work.is_searched) return is_reached ? "through its callers" : "not reached by any caller";
-        if (work.tries == 0) return "skipped: the search was stopped first";
+        if (is_waiting(work)) return "skipped: the search was stopped first";
         return "skipped: every call " +
                (work.notes.empty() ? "gives no result that holds in every build" : notes_of(work));
     }
 
     void count(const FunctionWork& work, std::size_t rows) {
-        rows_ += rows;
-        added_rows_ += work.added_rows;
-        tables_ += rows != 0 ? 1 : 0;
-        skipped_ += rows == 0 && (work.is_searched || !work.skip_reason.empty()) ? 1 : 0;
+        counts_.rows += rows;
+        counts_.added_rows += work.added_rows;
+        counts_.tables += rows != 0 ? 1 : 0;
+        counts_.skipped += rows == 0 && (work.is_searched || !work.skip_reason.empty()) ? 1 : 0;
+        counts_.unchanged += work.is_unchanged() && !work.is_cut_short ? 1 : 0;
+        counts_.cut_short += work.is_searched && (work.is_cut_short || !work.is_finished) ? 1 : 0;
         tries_ += work.tries;
         search_seconds_ += work.search_seconds;
         for (const Finding& finding : work.findings) {
@@ -108,14 +187,11 @@ private:
         }
     }
 
+    const ProjectWork& project_;
     const DiscoveryOptions& options_;
+    bool is_brief_;
     std::map<Place, Finding> findings_;
-    std::size_t rows_ = 0;
-    std::size_t added_rows_ = 0;
-    std::size_t tables_ = 0;
-    std::size_t skipped_ = 0;
-    std::size_t branches_ = 0;
-    std::size_t covered_ = 0;
+    DiscoveryCounts counts_;
     std::uint64_t tries_ = 0;
     double search_seconds_ = 0;
 };
@@ -123,16 +199,14 @@ private:
 }  // namespace
 
 void show_progress(const DiscoveryProgress& progress) {
-    if (progress.total == 0) return show_status("building");
+    if (!progress.stage.empty())
+        return show_status(fmt::format("[{}/{}] {}", progress.finished, progress.total, progress.stage));
     show_status(fmt::format("[{}/{}] {} tries; searching {}", progress.finished, progress.total,
                             progress.tries, join(progress.searching, ", ")));
 }
 
-DiscoveryTotals print_summary(const std::vector<SourceWork>& plan, const DiscoveryOptions& options,
-                              Seconds elapsed) {
-    Summary summary(options);
-    for (const SourceWork& source : plan) summary.add(source);
-    return summary.finish(plan, elapsed);
+DiscoveryTotals print_summary(const ProjectWork& project, const DiscoveryOptions& options, Seconds elapsed) {
+    return Summary(project, options).print(elapsed);
 }
 
 }  // namespace assay

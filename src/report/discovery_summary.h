@@ -1,6 +1,6 @@
 #pragma once
 
-#include "discover/discovery.h"
+#include "discover/work.h"
 
 namespace assay {
 
@@ -12,7 +12,6 @@ struct DiscoveryTotals {
     std::size_t failures = 0;  ///< Rows from before that do not pass now.
 };
 
-DiscoveryTotals print_summary(const std::vector<SourceWork>& plan, const DiscoveryOptions& options,
-                              Seconds elapsed);
+DiscoveryTotals print_summary(const ProjectWork& project, const DiscoveryOptions& options, Seconds elapsed);
 
 }  // namespace assay

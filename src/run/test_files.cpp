@@ -39,6 +39,29 @@ bool is_named_as_universe(const fs::path& path) {
     return name == "universe" || name.ends_with(".universe");
 }
 
+Result<std::vector<fs::path>> files_under(const fs::path& folder,
+                                          const std::function<bool(const fs::path&)>& is_folder_left_out) {
+    const fs::path root = resolved(folder);
+    const std::set<fs::path> ignored = ignored_under(root);
+    std::vector<fs::path> files;
+    std::set<fs::path> visited = {root};
+    std::error_code error;
+    fs::recursive_directory_iterator entry(root, fs::directory_options::follow_directory_symlink, error);
+    for (; !error && entry != fs::end(entry); entry.increment(error)) {
+        std::error_code unreadable;
+        const fs::path& path = entry->path();
+        const bool is_passed_over =
+            ignored.contains(path) || is_among(path.filename().native(), ".git .assay");
+        if (!entry->is_directory(unreadable)) {
+            if (!is_passed_over) files.push_back(path);
+        } else if (is_passed_over || is_folder_left_out(path) || !visited.insert(resolved(path)).second) {
+            entry.disable_recursion_pending();
+        }
+    }
+    if (error) return fail("cannot search it: " + error.message(), {folder});
+    return files;
+}
+
 Result<std::vector<fs::path>> find_test_files(const fs::path& path,
                                               const std::function<bool(const fs::path&)>& has_test_inside) {
     const fs::path root = resolved(path);
@@ -55,24 +78,12 @@ Result<std::vector<fs::path>> find_test_files(const fs::path& path,
             "is for assay tablix2_test",
             {path});
     }
-    const std::set<fs::path> ignored = ignored_under(root);
-    std::vector<fs::path> candidates;
-    std::set<fs::path> visited = {root};
-    fs::recursive_directory_iterator entry(root, fs::directory_options::follow_directory_symlink, error);
-    for (; !error && entry != fs::end(entry); entry.increment(error)) {
+    std::vector<fs::path> candidates = TRY(files_under(path, holds_stored_outputs));
+    std::erase_if(candidates, [&](const fs::path& file) {
         std::error_code unreadable;
-        const std::string name = entry->path().filename();
-        const bool is_passed_over = ignored.contains(entry->path()) || is_among(name, ".git .assay") ||
-                                    is_among(lower_case(entry->path().extension().native()), ".md .markdown");
-        if (!entry->is_directory(unreadable)) {
-            if (!is_passed_over && (is_known_by_name(name) || entry->is_regular_file(unreadable)))
-                candidates.push_back(entry->path());
-        } else if (is_passed_over || !visited.insert(resolved(entry->path())).second ||
-                   holds_stored_outputs(entry->path())) {
-            entry.disable_recursion_pending();
-        }
-    }
-    if (error) return fail("cannot search it for tests: " + error.message(), {path});
+        return is_among(lower_case(file.extension().native()), ".md .markdown") ||
+               (!is_known_by_name(file) && !fs::is_regular_file(file, unreadable));
+    });
     in_parallel(candidates.size(), available_cores(), [&](std::size_t index) {
         fs::path& file = candidates[index];
         file = is_known_by_name(file) || has_test_inside(file) ? resolved(file) : "";
