@@ -127,6 +127,14 @@ TEST_F(Projects, AFileThatFailsDoesNotStopTheRest) {
     }
 }
 
+TEST_F(Projects, TheErrorInAHeaderIsQuotedOnce) {
+    write("bad.h", "#error quoted\n");
+    for (const char* file : {"a.c", "b.c"}) write(file, "#include \"bad.h\"\n");
+    EXPECT_THAT(expect(3, "assay discover ."),
+                HasSubstr("b.c does not compile, for the same reason as above"));
+    EXPECT_THAT(expect(3, "assay discover . -v"), Not(HasSubstr("same reason")));
+}
+
 TEST_F(Projects, ALaterCallSearchesOnlyWhatChanged) {
     write("a.c", "int b(int);\n" + sign_function("alone") + "int a(int x) { return b(x) ? 3 : 4; }\n");
     write("b.c", "int b(int x) { return x == 9; }\n");

@@ -7,12 +7,20 @@
 namespace assay {
 namespace {
 
-/// The first errors of a compiler are the cause, and those of many files would bury the summary.
-Diagnostic shortened(Diagnostic cause) {
+/// The first errors of a compiler are the cause, and those of many files would bury the summary. One bad
+/// header gives the same error in each file that includes it, so `quoted` has those shown so far.
+Diagnostic shortened(Diagnostic cause, std::set<std::string>& quoted) {
     constexpr std::size_t most_lines = 12;
     const std::vector<std::string_view> lines = split(cause.detail, '\n');
-    if (lines.size() <= most_lines + 1) return cause;
-    cause.detail = join({lines.begin(), lines.begin() + most_lines}, "\n") + "\n(-v shows the rest)\n";
+    const auto first =
+        std::ranges::find_if(lines, [](std::string_view line) { return line.contains("error: "); });
+    if (first != lines.end() && !quoted.emplace(*first).second) {
+        cause.message +=
+            ", for the same reason as above: " + std::string(first->substr(first->find("error: ") + 7));
+        cause.detail.clear();
+    } else if (lines.size() > most_lines + 1) {
+        cause.detail = join({lines.begin(), lines.begin() + most_lines}, "\n") + "\n(-v shows the rest)\n";
+    }
     return cause;
 }
 
@@ -30,9 +38,11 @@ ExitStatus discover_command(const Arguments& arguments) {
 
     Conclusion conclusion;
     std::set<std::string> reported;
+    std::set<std::string> quoted;
     const bool is_brief = project->has_several_sources && !options.is_verbose;
     for (const auto& [source, cause] : project->setbacks) {
-        if (reported.insert(to_text(cause)).second) conclusion.add(is_brief ? shortened(cause) : cause);
+        if (reported.insert(to_text(cause)).second)
+            conclusion.add(is_brief ? shortened(cause, quoted) : cause);
     }
     if (project->sources.empty()) return conclusion.status(false, false);
     const DiscoveryTotals totals = print_summary(*project, options, Clock::now() - start);

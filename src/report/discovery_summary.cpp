@@ -66,8 +66,7 @@ private:
         for (const FunctionWork& work : source.functions) {
             const std::size_t skipped_before = counts_.skipped;
             add(source, work, 0);
-            // There can be hundreds that the time did not reach, and the last lines count those.
-            if (counts_.skipped != skipped_before && !is_waiting(work))
+            if (counts_.skipped != skipped_before)
                 skipped.push_back("  " + source.unit().functions[work.index].name + "  " +
                                   remark(work, 0, false));
         }
@@ -78,8 +77,10 @@ private:
                            rows_text(counts_.rows - before.rows, counts_.added_rows - before.added_rows) +
                            " in " + counted(counts_.tables - before.tables, "table");
         if (unchanged != 0)
-            text += unchanged == source.functions.size() ? ", unchanged"
+            text += unchanged == source.functions.size() ? ", all unchanged"
                                                          : fmt::format(", {} unchanged", unchanged);
+        if (counts_.cut_short != before.cut_short)
+            text += fmt::format(", {} not finished", counts_.cut_short - before.cut_short);
         print_line(fmt::format("{:<{}}  {}", shown_path(source.path()), width,
                                source.functions.empty() ? "no functions" : text));
         for (const std::string& line : skipped) print_line(line);
@@ -167,7 +168,7 @@ private:
         if (rows != 0) return rows_text(rows, work.added_rows);
         if (!work.skip_reason.empty()) return "skipped: " + work.skip_reason;
         if (!work.is_searched) return is_reached ? "through its callers" : "not reached by any caller";
-        if (is_waiting(work)) return "skipped: the search was stopped first";
+        if (is_waiting(work)) return "not searched yet";
         return "skipped: every call " +
                (work.notes.empty() ? "gives no result that holds in every build" : notes_of(work));
     }
@@ -176,7 +177,8 @@ private:
         counts_.rows += rows;
         counts_.added_rows += work.added_rows;
         counts_.tables += rows != 0 ? 1 : 0;
-        counts_.skipped += rows == 0 && (work.is_searched || !work.skip_reason.empty()) ? 1 : 0;
+        counts_.skipped +=
+            rows == 0 && !is_waiting(work) && (work.is_searched || !work.skip_reason.empty()) ? 1 : 0;
         counts_.unchanged += work.is_unchanged() && !work.is_cut_short ? 1 : 0;
         counts_.cut_short += work.is_searched && (work.is_cut_short || !work.is_finished) ? 1 : 0;
         tries_ += work.tries;
