@@ -17,7 +17,7 @@ namespace {
 
 constexpr Seconds between_saves{50};
 
-bool has_gained(const Turn& turn, std::size_t rows_before) {
+bool has_gained(const SearchTurn& turn, std::size_t rows_before) {
     const std::vector<TracedRow>& offered = turn.function->offered;
     const auto is_wanted = [&](Goal goal) { return std::ranges::binary_search(turn.wanted, goal); };
     return std::any_of(offered.begin() + static_cast<std::ptrdiff_t>(rows_before), offered.end(),
@@ -39,7 +39,7 @@ public:
             select_all();
             round = later_round(project_.sources, options_);
         } while (!round.turns.empty() && !interrupted() && !budget_.is_used());
-        for (const Turn& turn : round.turns) turn.function->is_cut_short = true;
+        for (const SearchTurn& turn : round.turns) turn.function->is_cut_short = true;
         save_all();
     }
 
@@ -52,7 +52,7 @@ private:
         });
     }
 
-    void take(const Turn& turn) {
+    void take(const SearchTurn& turn) {
         FunctionWork& work = *turn.function;
         std::unique_lock lock(guard_);
         const std::optional<double> seconds = budget_.grant(turn);
@@ -88,7 +88,7 @@ private:
         if (!progress_.searching.empty()) show_(progress_);
     }
 
-    Result<SearchEnd> search(const Turn& turn, double seconds) {
+    Result<SearchEnd> search(const SearchTurn& turn, double seconds) {
         FunctionWork& work = *turn.function;
         const Callee callee =
             TRY(turn.source->workshop->callee(Variant::Probed, work.index, work.table.parameters));

@@ -50,13 +50,13 @@ SearchRound first_round(std::vector<SourceWork>& sources, const DiscoveryOptions
     for (SourceWork& source : sources) {
         for (FunctionWork& function : source.functions) {
             if (!can_search(function, options)) continue;
-            Turn turn{&source, &function, lacking_goals(source, function)};
+            SearchTurn turn{&source, &function, lacking_goals(source, function)};
             if (!function.is_finished || !turn.wanted.empty()) round.turns.push_back(std::move(turn));
         }
     }
     // Those that no call has had time for go first. Leaves and small functions leave time over for the rest.
     if (std::isfinite(options.most_seconds)) {
-        std::ranges::stable_sort(round.turns, {}, [](const Turn& turn) {
+        std::ranges::stable_sort(round.turns, {}, [](const SearchTurn& turn) {
             return std::tuple(turn.function->earlier_tries, turn.function->callees.size() > 1,
                               turn.wanted.size());
         });
@@ -75,15 +75,15 @@ SearchRound later_round(std::vector<SourceWork>& sources, const DiscoveryOptions
                 for (const std::size_t callee : function.callees)
                     function.wanted.insert(left[callee].begin(), left[callee].end());
             }
-            Turn turn{&source, &function, lacking_goals(source, function),
-                      function.is_finished ? patience_of_callers : 1};
+            SearchTurn turn{&source, &function, lacking_goals(source, function),
+                            function.is_finished ? patience_of_callers : 1};
             if (function.is_finished && turn.wanted.empty()) continue;
             turn.weight = count_of(turn.wanted.size());
             (function.is_stalled || turn.wanted.empty() ? stalled : growing).turns.push_back(std::move(turn));
         }
     }
     SearchRound& round = growing.turns.empty() ? stalled : growing;
-    std::ranges::stable_sort(round.turns, std::greater{}, &Turn::weight);
+    std::ranges::stable_sort(round.turns, std::greater{}, &SearchTurn::weight);
     return std::move(round);
 }
 
@@ -91,10 +91,10 @@ void TimeBudget::begin(const SearchRound& round) {
     const double now = elapsed();
     end_of_round_ = now + ((seconds_ - now) * round.part_of_time);
     weight_left_ = 0;
-    for (const Turn& turn : round.turns) weight_left_ += turn.weight;
+    for (const SearchTurn& turn : round.turns) weight_left_ += turn.weight;
 }
 
-std::optional<double> TimeBudget::grant(const Turn& turn) {
+std::optional<double> TimeBudget::grant(const SearchTurn& turn) {
     const double part = std::min(1.0, jobs_ * turn.weight / weight_left_);
     weight_left_ -= turn.weight;
     if (is_used()) return std::nullopt;

@@ -6,7 +6,7 @@
 namespace assay {
 
 /// One search of one function.
-struct Turn {
+struct SearchTurn {
     SourceWork* source;
     FunctionWork* function;
     std::vector<Goal> wanted;
@@ -15,7 +15,7 @@ struct Turn {
 };
 
 struct SearchRound {
-    std::vector<Turn> turns;
+    std::vector<SearchTurn> turns;
     double part_of_time = 1;  ///< Of all that is left.
 };
 
@@ -33,7 +33,7 @@ public:
 
     void begin(const SearchRound& round);
     /// The seconds that a turn which starts now may search; nothing if the time is used.
-    std::optional<double> grant(const Turn& turn);
+    std::optional<double> grant(const SearchTurn& turn);
     /// Notes how much longer than granted a turn took, with starting, shrinking and checking its rows.
     void charge(double overrun);
     bool is_used() const;
