@@ -11,6 +11,8 @@ from with_assay import discover_command, search
 from with_libfuzzer import VALUE_PROFILE, fuzzer_for
 
 SECONDS = 3
+# A search that keeps what its subject leaks would fill the machine within a minute.
+MOST_MEGABYTES = 3000
 LEAKY = Subject(BENCH / "programs/leaky.c", libraries=["-lz"])
 
 
@@ -37,8 +39,11 @@ def leaks(choices: Choices) -> None:
     print(f"Resident memory of all of Assay's processes in {choices.leak_seconds:g} s of search on code that leaks")
     command = discover_command(LEAKY, [f"--max-time={choices.leak_seconds}", "--patience=1e9"])
     with tempfile.TemporaryDirectory() as name:
-        samples = list(sample_megabytes(command, Path(name), 0.05))
-    end = samples[-1][0]
+        samples = list(sample_megabytes(command, Path(name), 0.05, MOST_MEGABYTES))
+    end, final_size = samples[-1]
+    if final_size > MOST_MEGABYTES:
+        print(f"  FAILED: stopped at {final_size:.0f} MB after {end:.0f} s")
+        return
     window = min(60, end / 2)
     first = [size for moment, size in samples if moment <= window]
     last = [size for moment, size in samples if moment >= end - window]

@@ -1,5 +1,6 @@
 """Runs commands, and measures their time and memory."""
 
+import math
 import os
 import resource
 import subprocess
@@ -81,12 +82,17 @@ def resident_megabytes(process: int, parent: str = "") -> float:
     return pages * resource.getpagesize() / 1e6 + sum(resident_megabytes(one, sizes.split()[0]) for one in children)
 
 
-def sample_megabytes(command: Command, folder: Path, interval: float) -> Iterator[tuple[float, float]]:
-    """Pairs of the seconds since the start and the resident size, until the command ends."""
+def sample_megabytes(command: Command, folder: Path, interval: float,
+                     limit: float = math.inf) -> Iterator[tuple[float, float]]:
+    """Pairs of the seconds since the start and the resident size, until the command ends or outgrows the limit."""
     start = time.monotonic()
     with subprocess.Popen(command, cwd=folder, stdout=subprocess.DEVNULL) as process:
         while process.poll() is None:
-            yield time.monotonic() - start, resident_megabytes(process.pid)
+            size = resident_megabytes(process.pid)
+            yield time.monotonic() - start, size
+            if size > limit:
+                process.terminate()
+                return
             time.sleep(interval)
     if process.returncode != 0:
         raise RuntimeError(f"{command} ended with {process.returncode}")
