@@ -4,6 +4,7 @@
 #include "discover/skimming.h"
 #include "program/outside.h"
 #include "support/memo.h"
+#include "program/program.h"
 
 namespace assay {
 namespace {
@@ -14,7 +15,7 @@ const HeadersByName& declaring_headers(const Source& source) {
     static Memo<const Source*, HeadersByName> sources;
     return sources.get(&source, [&] {
         std::set<std::string, std::less<>> names;
-        for (const External& external : source.unit().externals) names.insert(unqualified(external.name));
+        for (const External& external : source.unit().externals) names.insert(unqualified(external.shown_name));
         return system_headers_of(source.text, std::move(names));
     });
 }
@@ -30,6 +31,10 @@ public:
     }
 
     Result<Linkage> run() && {
+        for (const std::uint32_t index : declared_makers(subject_.unit())) {
+            const Function& maker = subject_.unit().functions[index];
+            find_source({.name = maker.key, .shown_name = maker.name}, Look::AtText, true);
+        }
         // Each step costs more than the one before, and is taken only for what is still missing.
         while (followed_ < linked_.size()) {
             while (followed_ < linked_.size()) follow(*linked_[followed_++]);
@@ -41,7 +46,7 @@ public:
                     TRY(drop_what_libraries_define());
             }
             for (const Need& need : std::exchange(missing_, {}))
-                find_source(need.external->name, Look::AtPreprocessedText);
+                find_source(*need.external, Look::AtPreprocessedText);
         }
         linkage_.recipe = {{subject_.file.path, flags_}};
         for (const Source* source : linked_) {
@@ -66,11 +71,11 @@ private:
         for (const External& external : source.unit().externals) {
             if (!seen_.insert(external.name).second || subject_.exports(external.name)) continue;
             const HeadersByName& all = declaring_headers(source);
-            const auto headers = all.find(unqualified(external.name));
+            const auto headers = all.find(unqualified(external.shown_name));
             const bool is_standard = treatment_in_c_library(external) != Treatment::Unresolved;
             // A project may have its own `error` or `index`, but then it declares that itself.
             const Look look = is_standard && headers != all.end() ? Look::NotAtAll : Look::AtText;
-            if (find_source(external.name, look, is_standard) || is_standard) continue;
+            if (find_source(external, look, is_standard) || is_standard) continue;
             missing_.push_back({&external, headers != all.end() ? headers->second : std::vector<fs::path>{}});
         }
     }
@@ -85,8 +90,8 @@ private:
                           std::distance(way.begin(), way.end()), path);
     }
 
-    bool find_source(const std::string& name, Look look, bool is_standard = false) {
-        const std::vector<fs::path> paths = pool_.definers(name, subject_.file.path, look);
+    bool find_source(const External& external, Look look, bool is_standard = false) {
+        const std::vector<fs::path> paths = pool_.definers(external, subject_.file.path, look);
         if (paths.empty()) return false;
         const fs::path best = std::ranges::min(paths, {}, [&](const fs::path& path) { return rank(path); });
         SourcePool::Entry& entry = pool_.add({best});
@@ -94,7 +99,7 @@ private:
             if (!contains(linked_, entry.source->get())) linked_.push_back(entry.source->get());
         } else if (!is_standard) {
             entry.is_needed = true;
-            linkage_.lost.emplace(name, best);
+            linkage_.lost.emplace(external.symbol, best);
         }
         return true;
     }
@@ -119,7 +124,7 @@ private:
     bool find_library(const Need& need) {
         const Strings library = installed_library(subject_, need.external->symbol, need.headers);
         if (!add_libraries(library)) return false;
-        linkage_.notes.push_back("linked " + join(library, " ") + " for " + need.external->name + ", which " +
+        linkage_.notes.push_back("linked " + join(library, " ") + " for " + need.external->shown_name + ", which " +
                                  need.headers.front().filename().string() + " declares");
         return true;
     }

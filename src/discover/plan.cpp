@@ -12,15 +12,16 @@ std::vector<std::vector<Goal>> goals_by_function(const Unit& unit) {
         for (Goal outcome = 0; outcome < site.goal_count(); ++outcome)
             goals[site.function].push_back(site.first_goal + outcome);
     }
+    for (std::uint32_t index = 0; index < goals.size(); ++index) goals[index] = goals[unit.owner_of(index)];
     return goals;
 }
 
 /// Nothing may stand in for the project's own code, or rows would hide its regressions.
 std::string need_of_broken_source(const Program& program, std::uint32_t index, const LostNames& lost) {
     if (lost.empty()) return {};
-    for (const std::string& name : program.reach(index).unresolved) {
-        if (const auto found = lost.find(name); found != lost.end())
-            return "it needs " + name + " from " + shown_path(found->second) + ", which failed";
+    for (const std::string& symbol : program.reach(index).outside) {
+        if (const auto found = lost.find(symbol); found != lost.end())
+            return "it needs " + program.outside().at(symbol).name + " from " + shown_path(found->second) + ", which failed";
     }
     return {};
 }
@@ -30,14 +31,15 @@ FunctionWork plan_function(const Program& program, std::uint32_t index, Shelf& s
     const Function& function = program.unit().functions[index];
     FunctionWork work{.index = index};
     const bool is_asked_for = options.functions.empty() ? !(options.is_public_only && function.is_static)
-                                                        : contains(options.functions, function.name);
-    if (!is_asked_for) return work;
+                                                        : std::ranges::any_of(options.functions, [&](const std::string& name) { return function.answers_to(name); });
+    if (!is_asked_for || (function.is_hidden && options.functions.empty())) return work;
     work.skip_reason = need_of_broken_source(program, index, lost);
     if (work.skip_reason.empty()) work.skip_reason = program.obstacle(index);
-    if (work.skip_reason.empty()) work.skip_reason = input_obstacle(program.unit(), function);
+    if (work.skip_reason.empty()) work.skip_reason = input_obstacle(program.unit(), function, program.lifecycles());
     work.is_searched = work.skip_reason.empty();
     if (!work.is_searched) return work;
     work.table = shelf.table_for(function.name);
+    work.table.stubs = program.stubs_of(index);
     work.table.recipe.clear();
     for (const auto& source : program.sources()) work.table.recipe.push_back(source->file);
     if (work.table.rows.empty()) {
@@ -61,7 +63,7 @@ SourceWork plan_source(Workshop& workshop, Shelf shelf, const LostNames& lost,
     // A static function with no table of its own is covered by those of its callers.
     for (FunctionWork& caller : work.functions) {
         if (!caller.is_searched) continue;
-        const Reach reach = program.reach(caller.index);
+        const Reach& reach = program.reach(caller.index);
         for (std::size_t position = 0; position < work.functions.size(); ++position) {
             const FunctionWork& callee = work.functions[position];
             if (!reach.functions[callee.index] && &callee != &caller) continue;
@@ -75,7 +77,7 @@ SourceWork plan_source(Workshop& workshop, Shelf shelf, const LostNames& lost,
     }
     // A table whose function is gone has no work, and is only reported.
     for (const auto& [name, table] : shelf.tables()) {
-        const std::optional<std::uint32_t> index = program.subject().unit().find_function(name);
+        const std::optional<std::uint32_t> index = program.subject().unit().find_function(name, [&](const Function& other) { return other.signature == table.signature; });
         if (options.functions.empty() && (!index || !program.unit().functions[*index].is_subject))
             work.orphans.push_back(table);
     }

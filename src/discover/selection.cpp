@@ -100,7 +100,7 @@ private:
         const auto rank = [&](Goal goal) {
             const Site& site = unit_.site_of(goal);
             const bool ends_loop = site.kind == SiteKind::Loop && goal == site.first_goal;
-            return std::tuple(site.is_branch(goal), site.function == work_.index, !ends_loop,
+            return std::tuple(site.is_branch(goal), site.function == unit_.owner_of(work_.index), !ends_loop,
                               site.kind != SiteKind::Entry);
         };
         return *std::ranges::max_element(goals.rbegin(), goals.rend(), {}, rank);
@@ -108,7 +108,7 @@ private:
 
     std::string describe(Goal goal) const {
         const Site& site = unit_.site_of(goal);
-        const bool is_elsewhere = site.function != work_.index && site.kind != SiteKind::Entry;
+        const bool is_elsewhere = site.function != unit_.owner_of(work_.index) && site.kind != SiteKind::Entry;
         return site.describe(goal) + (is_elsewhere ? " in " + unit_.functions[site.function].name : "");
     }
 
@@ -128,7 +128,7 @@ void select_rows(SourceWork& source) {
     for (FunctionWork& function : source.functions) {
         if (!function.is_searched) continue;
         Selection& selection = selections.emplace_back(unit, function);
-        selection.add([&](Goal goal) { return unit.site_of(goal).function == function.index; });
+        selection.add([&](Goal goal) { return unit.site_of(goal).function == unit.owner_of(function.index); });
         selection.collect(&TracedRow::shown, source.covered);
     }
     // A goal in a callee needs a row in only one of its callers.

@@ -3,6 +3,20 @@
 namespace assay {
 namespace {
 
+/// A name of C++ has much that a file's should not.
+std::string file_name_for(const std::string& function) {
+    constexpr std::size_t longest = 100;
+    std::string name;
+    for (const char letter : replace_all(replace_all(function, "std::", ""), "::", ".")) {
+        const auto code = static_cast<unsigned char>(letter);
+        const bool is_plain = std::isalnum(code) != 0 || letter == '_' || letter == '.' || letter == '$' || code > 127;
+        if (is_plain || letter == '~') name += letter == '~' ? "destroy-" : std::string(1, letter);
+        if (!is_plain && !name.ends_with('-')) name += '-';
+    }
+    if (function.contains(':') || function.contains('(')) name.resize(std::min(name.size(), longest));
+    return name.substr(0, name.find_last_not_of('-') + 1);
+}
+
 std::vector<fs::path> entries_of(const fs::path& folder) {
     std::error_code error;
     std::vector<fs::path> entries(fs::directory_iterator(folder, error), {});
@@ -42,7 +56,7 @@ Table Shelf::table_for(const std::string& function) {
     if (const auto found = tables_.find(function); found != tables_.end()) return found->second;
     for (unsigned attempt = 1;; ++attempt) {
         const std::string name =
-            function + (attempt > 1 ? "-" + std::to_string(attempt) : "") + std::string(table_extension);
+            file_name_for(function) + (attempt > 1 ? "-" + std::to_string(attempt) : "") + std::string(table_extension);
         if (file_names_.insert(lower_case(name)).second)
             return {.path = folder_ / name, .function = function};
     }

@@ -45,36 +45,36 @@ const SourcePool::Index& SourcePool::index_of(const CompileCommands& commands, L
     return index->second;
 }
 
-std::vector<fs::path> SourcePool::known_definers(const std::string& name) {
-    Definers& known = definers_[name];
+std::vector<fs::path> SourcePool::known_definers(const External& wanted) {
+    Definers& known = definers_[wanted.name];
     for (; known.sources_asked < order_.size(); ++known.sources_asked) {
         const auto& [path, entry] = *order_[known.sources_asked];
         if (!entry.source && !names_in_broken_.contains(path))
             names_in_broken_[path] = names_seemingly_defined(read_text_file(path).value_or(""));
-        if (entry.source ? (*entry.source)->exports(name)
-                         : names_in_broken_[path].contains(unqualified(name)))
+        if (entry.source ? (*entry.source)->exports(wanted.name)
+                         : names_in_broken_[path].contains(unqualified(wanted.shown_name)))
             known.paths.push_back(path);
     }
     return known.paths;
 }
 
-std::vector<fs::path> SourcePool::definers(const std::string& name, const fs::path& user, Look look) {
-    const std::vector<fs::path> known = known_definers(name);
+std::vector<fs::path> SourcePool::definers(const External& wanted, const fs::path& user, Look look) {
+    const std::vector<fs::path> known = known_definers(wanted);
     const auto is_sound = [&](const fs::path& path) { return entries_.at(path).source.has_value(); };
     if (look == Look::NotAtAll || std::ranges::any_of(known, is_sound)) return known;
     const auto all = settings_.compile_commands_for(user.parent_path());
     for (const CompileCommands* commands : all.value_or(std::vector<const CompileCommands*>{})) {
         const Index& index = index_of(*commands, look);
-        const auto found = index.find(unqualified(name));
+        const auto found = index.find(unqualified(wanted.shown_name));
         if (found == index.end()) continue;
         for (const fs::path& path : found->second) {
             // What macros define cannot be seen again in the text of a file that turns out to be broken.
             if (!add({path, settings_.flags_for(path).value_or({})}).source &&
-                look == Look::AtPreprocessedText && !contains(known_definers(name), path))
-                definers_[name].paths.push_back(path);
+                look == Look::AtPreprocessedText && !contains(known_definers(wanted), path))
+                definers_[wanted.name].paths.push_back(path);
         }
     }
-    return known_definers(name);
+    return known_definers(wanted);
 }
 
 }  // namespace assay

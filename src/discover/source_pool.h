@@ -30,7 +30,7 @@ public:
     const std::map<fs::path, Entry>& entries() const { return entries_; }
 
     /// The sources that define a name, and the broken ones that seem to.
-    std::vector<fs::path> definers(const std::string& name, const fs::path& user, Look look);
+    std::vector<fs::path> definers(const External& wanted, const fs::path& user, Look look);
 
 private:
     struct Definers {
@@ -40,7 +40,7 @@ private:
     using Index = std::map<std::string, std::vector<fs::path>>;
 
     const Index& index_of(const CompileCommands& commands, Look look);
-    std::vector<fs::path> known_definers(const std::string& name);
+    std::vector<fs::path> known_definers(const External& wanted);
 
     const Settings& settings_;
     unsigned jobs_;

@@ -43,8 +43,7 @@ private:
             } else if (admission.objection == Objection::Varies) {
                 vetted_.notes.insert("gives outputs that vary from run to run");
             } else if (admission.objection == Objection::BuildsDisagree && are_shrunk) {
-                vetted_.findings.push_back({unit_.functions[work_.index].place, admission.reasons.front(),
-                                            call_text(candidate.inputs)});
+                vetted_.findings.push_back({unit_.functions[work_.index].place, admission.reasons.front(), call_text(candidate.inputs), candidate.is_doubtful});
             } else if (admission.objection == Objection::DidNotComplete &&
                        admission.observation.ending == Ending::Invalid) {
                 return std::unexpected(Diagnostic{.message = admission.observation.detail,
@@ -55,7 +54,7 @@ private:
                 // The search guards blocks itself. Where only ASan objects, it wants more room than a guess
                 // gave.
                 file(candidate.inputs, admission.observation,
-                     admission.library->place_of(admission.observation));
+                     admission.library->place_of(admission.observation), candidate.is_doubtful);
             }
         }
         return {};
@@ -74,12 +73,14 @@ private:
     /// A trap in the search says little. The sanitizers say what it was, and whether it is real.
     Result<> confirm(const std::vector<Incident>& incidents) {
         std::vector<std::string_view> crashes;
-        for (const auto& [inputs, observation] : incidents) {
+        std::vector<bool> doubts;
+        for (const auto& [inputs, observation, is_doubtful] : incidents) {
             if (observation.ending == Ending::Crashed) {
                 crashes.emplace_back(inputs);
+                doubts.push_back(is_doubtful);
             } else {
                 file(inputs, observation,
-                     observation.goals.empty() ? Place{} : unit_.site_of(observation.goals.front()).place);
+                     observation.goals.empty() ? Place{} : unit_.site_of(observation.goals.front()).place, is_doubtful);
             }
         }
         if (crashes.empty()) return {};
@@ -87,18 +88,27 @@ private:
         const std::vector<Observation> observations = callee.call(crashes, timeout_);
         for (std::size_t index = 0; index < crashes.size(); ++index) {
             if (observations[index].ending == Ending::Crashed)
-                file(crashes[index], observations[index], callee.library.place_of(observations[index]));
+                file(crashes[index], observations[index], callee.library.place_of(observations[index]), doubts[index]);
         }
         return {};
     }
 
-    void file(std::string_view inputs, const Observation& observation, const Place& place) {
+    void file(std::string_view inputs, const Observation& observation, const Place& place, bool is_doubtful) {
         if (observation.ending != Ending::Crashed && observation.ending != Ending::TimedOut) {
             vetted_.notes.insert(observation.ending == Ending::Exited ? "calls exit" : observation.detail);
             return;
         }
         const Place& known = place.file.empty() ? unit_.functions[work_.index].place : place;
-        vetted_.findings.push_back({{known.file, known.line}, observation.detail, call_text(inputs)});
+        vetted_.findings.push_back({{known.file, known.line}, observation.detail, call_text(inputs), is_doubtful || may_be_a_precondition(observation)});
+    }
+
+    /// The function's callers are all at hand, or some are and it guards itself by an assertion. If they can bring
+    /// the same about, their own search finds it.
+    bool may_be_a_precondition(const Observation& observation) const {
+        const Function& function = unit_.functions[work_.index];
+        const bool is_guard = observation.detail.starts_with("fails the assertion") || observation.detail.contains("null pointer");
+        if (!function.is_static && !is_guard) return false;
+        return std::ranges::any_of(unit_.functions, [&](const Function& other) { return &other != &function && other.is_subject && contains(other.references, function.key); });
     }
 
     std::string call_text(std::string_view inputs) const {

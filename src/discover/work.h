@@ -41,8 +41,9 @@ struct Finding {
     Place place;
     std::string what;
     std::string call;
+    bool is_doubtful = false;  ///< The input may be one that no caller gives.
 
-    void serialize(auto& archive) { archive(place, what, call); }
+    void serialize(auto& archive) { archive(place, what, call, is_doubtful); }
 };
 
 struct FunctionWork {

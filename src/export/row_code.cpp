@@ -8,180 +8,141 @@
 #include "model/json.h"
 #include "model/numbers.h"
 #include "program/harness.h"
+#include "export/inputs.h"
+#include "support/hash.h"
 
 namespace assay {
 namespace {
 
+bool has_raw_pointer(const Types& types, const Type& type, const Value& value) {
+    if (type.kind == TypeKind::Pointer) return true;
+    for (std::size_t index = 0; index < value.items.size(); ++index) {
+        if (has_raw_pointer(types, types[type.kind == TypeKind::Record ? type.fields[index].type : type.element], value.items[index])) return true;
+    }
+    return false;
+}
+
+/// A table's file has a name that no other of the source's has.
+std::string identifier_of(const Table& table) {
+    std::string name = table.path.filename();
+    name.resize(name.size() - table_extension.size());
+    const auto is_odd = [](unsigned char letter) { return std::isalnum(letter) == 0 && letter != '_'; };
+    if (std::ranges::none_of(table.function, is_odd)) return table.function;
+    std::ranges::replace_if(name, is_odd, '_');
+    return fmt::format("{}_{:04x}", name, hash_of(table.function) & 0xffff);
+}
+
 class RowWriter {
 public:
-    RowWriter(const TableGroup& group, Call call, Value expected)
-        : program_(group.workshop().program()),
-          types_(program_.unit().types),
-          function_(program_.unit().functions[group.function()]),
-          globals_(program_.reach(group.function()).globals),
-          call_(std::move(call)),
-          expected_(std::move(expected)),
-          blocks_(blocks_of(types_, call_)),
-          block_types_(blocks_.size()),
-          checks_(types_, blocks_, program_.subject().file.path.filename()) {}
+    RowWriter(const TableGroup& group, Call call, Value expected, RowNeeds& needs)
+        : program_(group.workshop().program()), unit_(program_.unit()), types_(unit_.types), function_(unit_.functions[group.function()]),
+          globals_(program_.reach(group.function()).globals), call_(std::move(call)), expected_(std::move(expected)), blocks_(blocks_of(unit_, call_)), needs_(needs),
+          inputs_((unit_.language == Language::C ? c_input_writer : cpp_input_writer)(unit_, blocks_, needs)),
+          checks_(unit_, blocks_, program_.subject().file.path.filename(), needs) {}
 
     Result<std::string> body() && {
-        Strings arguments;
-        int error_number = 0;
-        for (std::size_t index = 0; index < call_.inputs.size(); ++index) {
-            const Input& input = call_.inputs[index];
-            const Value& value = call_.values.items[index];
-            if (input.role == Role::Parameter) arguments.push_back(argument(input.type, value));
-            if (input.role == Role::Global) set_global(program_.unit().globals[input.index].member, value);
-            if (input.role == Role::ErrorNumber) error_number = static_cast<int>(value.integer);
+        const std::string call = inputs_->call(function_, inputs_->prepare(call_));
+        has_steps_ = has_steps(call_.values);
+        Strings lines;
+        if (has_steps_) lines.emplace_back("assay_forget_printed();");
+        if (needs_.has_outside) lines.emplace_back("assay_is_recording = 1;");
+        if (const Integer failing = number_given(Role::FailingAllocation); failing != 0) {
+            needs_.fails_allocations = true;
+            lines.push_back(fmt::format("assay_failing_allocation = {};", failing));
         }
-        TRY(write_checks(error_number));
-        const bool has_result = types_[function_.result].kind != TypeKind::Void;
-        return fmt::format(
-            "{0}{1}    __typeof__({2}) *volatile assay_function = {2};\n    *assay_errno() = {3};\n    "
-            "{4}assay_function({5});\n{6}{7}",
-            allocations_, preparations_, function_.name, error_number,
-            has_result ? "__auto_type assay_result = " : "", join(arguments, ", "), checks_.text(),
-            has_result && !types_[function_.result].is_number()
-                ? "    assay_block(sizeof assay_result, &assay_result, sizeof assay_result);\n"
-                : "");
+        lines.push_back(fmt::format("*assay_errno() = {};", number_given(Role::ErrorNumber)));
+        const Value* thrown = expectation(channel::thrown);
+        lines.push_back(thrown != nullptr ? expecting_exception(call, *thrown) : inputs_->keep(function_, call, "assay_result"));
+        TRY(write_checks(thrown == nullptr));
+        return inputs_->text() + copies_ + "    " + join(lines, "\n    ") + "\n" + checks_.text();
     }
 
 private:
-    /// The name of the type of `object`, an expression that is never evaluated.
-    static std::string type_name(const Type& type, const std::string& object) {
-        return type.spelling.find_first_of("{([") == std::string::npos ? type.spelling
-                                                                       : "__typeof__(" + object + ")";
+    Integer number_given(Role role) const {
+        const auto input = std::ranges::find(call_.inputs, role, &Input::role);
+        return input != call_.inputs.end() ? call_.values.items[static_cast<std::size_t>(input - call_.inputs.begin())].integer : 0;
     }
 
-    std::string argument(TypeId id, const Value& value) {
-        const Type& type = types_[id];
-        const std::string name = declarable_type(type);
-        const std::string text = initialiser(id, value, "(*(" + name + " *)0)");
-        // A function in the old style converts no argument.
-        const bool needs_no_cast = value.is_block() ? type.kind == TypeKind::Pointer || type.is_complex
-                                                    : type.spelling == "int" || type.kind == TypeKind::Real;
-        return needs_no_cast ? text : "(" + name + ")" + text;
+    const Value* expectation(std::string_view name) { return expected_.find(known_.emplace_back(name)); }
+
+    std::string expecting_exception(const std::string& call, const Value& thrown) const {
+        const bool is_checked = thrown.is_text() && !depends_on_compilation(thrown.bytes, program_.subject().file.path.filename().native());
+        return fmt::format("try {{\n        {};\n        ASSAY_CHECK(!\"an exception\");\n    }} catch (...) {{\n        {}\n    }}", call,
+                           is_checked ? "ASSAY_CHECK(assay_thrown() == " + c_literal(thrown.bytes) + ");" : "");
     }
 
-    void set_global(const Member& global, const Value& value) {
-        const std::string text = initialiser(global.type, value, global.name);
-        const Type& type = types_[global.type];
-        preparations_ += (type.kind == TypeKind::Record || type.kind == TypeKind::Array) && !type.is_complex
-                             ? fmt::format(
-                                   "    __builtin_memcpy((void *)&{0}, (const void *)&(__typeof__({0})){1}, "
-                                   "sizeof {0});\n",
-                                   global.name, text)
-                             : fmt::format("    {} = {};\n", global.name, text);
-    }
-
-    std::string initialiser(TypeId id, const Value& value, const std::string& object) {
-        const Type& type = types_[id];
-        if (type.is_number()) return c_number(type, value);
-        if (value.is(ValueKind::Null)) return "0";
-        if (value.is(ValueKind::Reference)) {
-            return fmt::format("(void *)((char *){} + {})", block_variable(value.block),
-                               value.integer * types_[type.element].stride());
-        }
-        if (type.kind == TypeKind::Pointer) return add_block(type, value, object);
-        if (type.kind == TypeKind::Array) return elements(type, value, object);
-        Strings fields;
-        for (std::size_t index = 0; index < type.fields.size(); ++index) {
-            const Member& field = type.fields[index];
-            fields.push_back("." + field.name + " = " +
-                             initialiser(field.type, value.items[index], object + "." + field.name));
-        }
-        return "{" + join(fields, ", ") + "}";
-    }
-
-    std::string elements(const Type& type, const Value& value, const std::string& object) {
-        if (value.is(ValueKind::Bytes)) return "{" + c_literal(value.bytes) + "}";
-        Strings items;
-        for (const Value& item : value.items)
-            items.push_back(initialiser(type.element, item, object + "[0]"));
-        if (type.is_complex) items.resize(2, c_number(types_[type.element], Value::of_real(0)));
-        return type.is_complex ? "__builtin_complex(" + join(items, ", ") + ")"
-                               : "{" + join(items, ", ") + "}";
-    }
-
-    std::string add_block(const Type& pointer, const Value& value, const std::string& object) {
+    /// What the row does not name must stay as it was.
+    Result<> check_unchanged(std::size_t index, const std::string& name) {
+        const InputBlock& block = blocks_[index];
+        const Type& pointer = types_[block.pointer];
         const Type& element = types_[pointer.element];
-        const auto index = static_cast<std::size_t>(std::ranges::find(blocks_, &value, &InputBlock::content) -
-                                                    blocks_.begin());
-        const std::string variable = block_variable(index);
-        const std::size_t size = value.element_count() * element.stride();
-        block_types_[index] = type_name(element, object + "[0]");
-        allocations_ += fmt::format("    void *{} = assay_block({}, {}, {}); /* {} */\n", variable, size,
-                                    value.bytes.empty() ? "0" : c_literal(value.bytes), value.bytes.size(),
-                                    c_comment_text(blocks_[index].path));
-        if (value.items.empty()) return variable;
-        const std::string content = elements(pointer, value, object);
-        preparations_ += fmt::format("    __builtin_memcpy({}, (const void *)({}[]){}, {});\n", variable,
-                                     block_types_[index], content, size);
-        return variable;
+        const bool is_spent = pointer.passing >= Passing::Moved || (function_.calling == Calling::Destructor && index == 0);
+        if (pointer.points_to_const || is_spent) return {};
+        if (element.kind == TypeKind::Stream || has_part(types_, element, TypeKind::Container)) {
+            const auto has_pointer = [&](const Value& item) { return has_raw_pointer(types_, element, item); };
+            if (has_steps_ || std::ranges::any_of(block.content->items, has_pointer)) return {};
+            return checks_.check_block(block, inputs_->typed_block(index), stored_part(unit_, call_, block.pointer, *block.content), name);
+        }
+        // A call before the row's own may have freed it, or moved what it points at.
+        const bool is_made = block.content->is(ValueKind::Steps);
+        if (is_made ? element.kind == TypeKind::Record && !has_part(types_, element, TypeKind::Pointer) : !block.path.contains('#') && (!has_steps_ || !has_part(types_, element, TypeKind::Pointer)))
+            copies_ += checks_.check_unchanged(block_variable(index), pointer.element, is_made ? 1 : block.content->element_count());
+        return {};
     }
 
-    Result<> write_checks(int error_number) {
-        Strings known = {std::string(channel::standard_output), std::string(channel::standard_error)};
-        const auto expectation = [&](std::string_view name) {
-            return expected_.find(known.emplace_back(name));
-        };
+    Result<> write_checks(bool returns) {
         const Value* error = expectation(channel::error_number);
-        if (error == nullptr || error->find(mark::any) == nullptr) {
-            checks_.require(fmt::format("*assay_errno() == {}", error != nullptr
-                                                                    ? TRY(typed_error_number(*error)).integer
-                                                                    : error_number));
-        }
-        if (types_[function_.result].kind != TypeKind::Void) {
+        if (error == nullptr || error->find(mark::any) == nullptr)
+            checks_.require(fmt::format("*assay_errno() == {}", error != nullptr ? TRY(typed_error_number(*error)).integer : number_given(Role::ErrorNumber)));
+        if (returns && types_[function_.result].kind != TypeKind::Void) {
             const Value* result = expectation(channel::result);
             if (result == nullptr) return fail("the row has no expectation for the result");
-            TRY(checks_.check(function_.result, "assay_result", *result, known.back()));
+            TRY(checks_.check(function_.result, "assay_result", *result, known_.back()));
         }
         for (std::size_t index = 0; index < blocks_.size(); ++index) {
-            const InputBlock& block = blocks_[index];
-            const Value* content = expectation(std::string(channel::block_prefix) + block.path);
-            const std::string pointer = fmt::format("(({} *){})", block_types_[index], block_variable(index));
-            if (content != nullptr) {
-                TRY(checks_.check(block.pointer, pointer, *content, known.back()));
-            } else if (!types_[block.pointer].points_to_const) {
-                preparations_ += checks_.check_unchanged(block_variable(index), types_[block.pointer].element,
-                                                         block.content->element_count());
-            }
+            const Value* content = expectation(std::string(channel::block_prefix) + blocks_[index].path);
+            TRY(content != nullptr ? checks_.check_block(blocks_[index], inputs_->typed_block(index), *content, known_.back()) : check_unchanged(index, known_.back()));
         }
         for (const std::uint32_t index : globals_) {
-            const Member& global = program_.unit().globals[index].member;
+            const Member& global = unit_.globals[index].member;
+            const Type& type = types_[global.type];
             const Value* value = expectation(std::string(channel::global_prefix) + global.name);
-            if (value != nullptr) TRY(checks_.check(global.type, global.name, *value, known.back()));
-            if (value == nullptr) preparations_ += checks_.check_unchanged("&" + global.name, global.type, 1);
+            const bool is_shallow = !has_part(types_, type, TypeKind::Container) && (!has_steps_ || !has_part(types_, type, TypeKind::Pointer)) && type.kind != TypeKind::Opaque;
+            if (value != nullptr) TRY(checks_.check(global.type, global.name, *value, known_.back()));
+            if (value == nullptr && is_shallow) copies_ += checks_.check_unchanged("&" + global.name, global.type, 1);
         }
-        for (const std::string& name : expected_.names) {
-            if (!contains(known, name)) return fail("the function has no output " + name);
+        TRY(checks_.check_calls(expectation(channel::calls)));
+        for (std::size_t index = 0; index < expected_.names.size(); ++index) {
+            if (!contains(known_, expected_.names[index]) && expected_.items[index].find(mark::any) == nullptr) return fail("the function has no output " + expected_.names[index]);
         }
         return {};
     }
 
     const Program& program_;
+    const Unit& unit_;
     const Types& types_;
     const Function& function_;
     std::vector<std::uint32_t> globals_;
     Call call_;
     Value expected_;
     std::vector<InputBlock> blocks_;
-    Strings block_types_;
+    RowNeeds& needs_;
+    std::unique_ptr<InputWriter> inputs_;
     CheckWriter checks_;
-    std::string allocations_;
-    std::string preparations_;
+    Strings known_ = {std::string(channel::standard_output), std::string(channel::standard_error)};
+    std::string copies_;
+    bool has_steps_ = false;
 };
 
-Result<RowCode> write_row(const TableGroup& group, std::size_t test) {
+Result<RowCode> write_row(const TableGroup& group, std::size_t test, RowNeeds& needs) {
     const Row& row = group.row(test);
     const Table& table = group.table();
     const Unit& unit = group.workshop().program().unit();
     if (row.outputs.empty()) return fail("the row has no expectation yet; assay learn gives it one");
-    const Value expected = TRY(parse_value(row.outputs));
+    const Value expected = group.expectation(test);
     if (!has_checked_part(expected)) return fail("the row checks nothing");
     Call call = TRY(typed_call(unit, unit.functions[group.function()], table.parameters, row.inputs));
-    const std::string body = TRY(RowWriter(group, std::move(call), expected).body());
+    const std::string body = TRY(RowWriter(group, std::move(call), expected, needs).body());
 
     Strings printed;
     Strings sizes;
@@ -195,7 +156,7 @@ Result<RowCode> write_row(const TableGroup& group, std::size_t test) {
         sizes.push_back(std::to_string(is_checked ? text.element_count() - 1 : 0));
     }
     const std::string title = fmt::format("{}, row {}", table.function, group.index_of(test) + 1);
-    const std::string name = fmt::format("assay_test_{}_{:08x}", table.function, row.key);
+    const std::string name = fmt::format("assay_test_{}_{:08x}", identifier_of(table), row.key);
     return RowCode{
         fmt::format("/* {} */\nstatic void {}(void)\n{{\n{}}}\n\n",
                     c_comment_text(title + (row.purpose.empty() ? "" : ": " + row.purpose)), name, body),
@@ -205,8 +166,8 @@ Result<RowCode> write_row(const TableGroup& group, std::size_t test) {
 
 }  // namespace
 
-Result<RowCode> code_for_row(const TableGroup& group, std::size_t test) {
-    Result<RowCode> code = write_row(group, test);
+Result<RowCode> code_for_row(const TableGroup& group, std::size_t test, RowNeeds& needs) {
+    Result<RowCode> code = write_row(group, test, needs);
     return code ? code : fail(code.error().message, {group.table().path, group.row(test).line});
 }
 

@@ -3,6 +3,7 @@
 #include <string>
 
 #include "table/table_group.h"
+#include "export/row_needs.h"
 
 namespace assay {
 
@@ -11,6 +12,6 @@ struct RowCode {
     std::string index_entry;  ///< Its entry in the list of rows.
 };
 
-Result<RowCode> code_for_row(const TableGroup& group, std::size_t test);
+Result<RowCode> code_for_row(const TableGroup& group, std::size_t test, RowNeeds& needs);
 
 }  // namespace assay

@@ -30,6 +30,7 @@ struct Input {
 
 /// The inputs of one call in their typed form: the parameters in order, then any state.
 struct Call {
+    std::size_t function = 0;
     std::vector<Input> inputs;
     Value values = Value::list();
 };

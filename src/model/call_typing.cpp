@@ -206,7 +206,7 @@ Result<Input> state_named(const Unit& unit, const std::string& name, const Strin
     if (name == channel::standard_input) return Input{name, Role::StandardInput, 0, unit.file_pointer};
     if (name.ends_with(channel::answers_suffix)) {
         const std::string function = name.substr(0, name.size() - channel::answers_suffix.size());
-        const auto stub = std::ranges::find(unit.stubs, function, &Stub::name);
+        const auto stub = std::ranges::find(unit.stubs, function, &StandIn::name);
         if (stub == unit.stubs.end() || !stub->answers) return fail("the code calls no stub " + function + " that a row can give answers to");
         return Input{name, Role::Answers, static_cast<std::uint32_t>(stub - unit.stubs.begin()), *stub->answers};
     }
@@ -225,7 +225,7 @@ Result<Input> state_named(const Unit& unit, const std::string& name, const Strin
 Result<Call> typed_call(const Unit& unit, const Function& function, const Strings& names,
                         std::string_view json) {
     const Value stored = TRY(parse_value(json));
-    Call call;
+    Call call{.function = static_cast<std::size_t>(&function - unit.functions.data())};
     call.inputs.reserve(stored.items.size());
     call.values.items.reserve(stored.items.size());
     for (std::uint32_t index = 0; index < names.size(); ++index) {

@@ -2,6 +2,7 @@
 #include <fnmatch.h>
 #include <charconv>
 #include <cmath>
+#include <span>
 
 namespace assay {
 namespace {

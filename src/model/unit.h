@@ -36,6 +36,7 @@ struct Function {
     std::vector<Member> parameters;
     Calling calling = Calling::Plain;
     bool is_static = false;       ///< Only its own source, or its own class, can call it.
+    bool is_hidden = false;       ///< It, or its class, is not public.
     bool is_defined = true;       ///< If not, a header declares it and another source may have it.
     bool is_subject = false;      ///< It belongs to the source that the user named, not to a header's helpers.
     bool is_inline_only = false;  ///< An inline definition, which gives the linker no symbol.
@@ -56,13 +57,14 @@ struct Function {
     std::string_view plain_name() const;
 
     void serialize(auto& archive) {
-        archive(name, key, callee, home, place, signature, type, result, declared_result, parameters, calling, is_static, is_defined, is_subject,
+        archive(name, key, callee, home, place, signature, type, result, declared_result, parameters, calling, is_static, is_hidden, is_defined, is_subject,
                 is_inline_only, is_address_taken, has_statics, reads_errno, obstacle, references, literals, digest, body, twin, precondition);
     }
 };
 
 struct Global {
     Member member;
+    std::string file;
     bool is_static = false;
     bool is_const = false;
     bool is_defined = false;
@@ -70,7 +72,7 @@ struct Global {
     std::vector<std::string> references;  ///< What its initialiser names.
 
     void serialize(auto& archive) {
-        archive(member, is_static, is_const, is_defined, is_lookup_table, references);
+        archive(member, file, is_static, is_const, is_defined, is_lookup_table, references);
     }
 };
 
@@ -88,7 +90,7 @@ struct External {
 };
 
 /// What stands in for a function outside the user's sources, or for a callback.
-struct Stub {
+struct StandIn {
     std::string name;
     std::string symbol;             ///< Empty for a callback,
     std::optional<TypeId> callback;  ///< which has this type.
@@ -105,7 +107,7 @@ struct Unit {
     std::vector<Function> functions;
     std::vector<Global> globals;
     std::vector<External> externals;
-    std::vector<Stub> stubs;        ///< Only a program's unit has them,
+    std::vector<StandIn> stubs;        ///< Only a program's unit has them,
     TypeId file_pointer = 0;        ///< and this type.
     std::uint64_t data_digest = 0;  ///< Of the definitions of its globals.
     std::vector<Site> sites;        ///< In the order of their goals.

@@ -6,9 +6,7 @@
 
 namespace assay {
 
-namespace {
 
-/// The functions of other sources that make the objects which this unit's functions take.
 std::vector<std::uint32_t> declared_makers(const Unit& unit) {
     std::vector<std::uint32_t> subjects;
     for (std::uint32_t index = 0; index < unit.functions.size(); ++index) {
@@ -21,8 +19,6 @@ std::vector<std::uint32_t> declared_makers(const Unit& unit) {
     }
     return makers;
 }
-
-}  // namespace
 
 Result<Program> Program::load(const Recipe& recipe) {
     Program program;
@@ -39,23 +35,6 @@ Result<Program> Program::load(const Recipe& recipe) {
     const auto is_callable = [&](std::uint32_t index) { return index < own && program.obstacle(index).empty() && !unit.functions[index].name.starts_with("assay_"); };
     program.lifecycles_ = lifecycles_for(unit, lifecycles_of(unit, is_callable), subjects);
     return program;
-}
-
-Recipe Program::recipe_for(const Source& subject, const std::vector<std::shared_ptr<const Source>>& others) {
-    std::vector<const Source*> needed = {&subject};
-    const auto need = [&](const std::string& key) {
-        const auto exports = [&](const auto& source) { return source->exports(key); };
-        if (std::ranges::any_of(needed, exports)) return;
-        if (const auto found = std::ranges::find_if(others, exports); found != others.end()) needed.push_back(found->get());
-    };
-    for (const std::uint32_t maker : declared_makers(subject.unit())) need(subject.unit().functions[maker].key);
-    for (std::size_t index = 0; index < needed.size(); ++index) {
-        for (const External& external : needed[index]->unit().externals) need(external.name);
-    }
-    Recipe recipe;
-    for (const Source* source : needed) recipe.push_back(source->file);
-    std::sort(recipe.begin() + 1, recipe.end());
-    return recipe;
 }
 
 void Program::merge_units() {

@@ -37,8 +37,6 @@ class Program {
 public:
     static Result<Program> load(const Recipe& recipe);
 
-    /// `subject`, then those of `others` that it needs, directly or through each other.
-    static Recipe recipe_for(const Source& subject, const std::vector<std::shared_ptr<const Source>>& others);
 
     const Source& subject() const { return *sources_.front(); }
     const std::vector<std::shared_ptr<const Source>>& sources() const { return sources_; }
@@ -74,7 +72,7 @@ private:
     Result<> classify_externals();
     void stand_in_for(const Unit& unit, const External& external, OutsideSymbol& use);
     void add_callback(const Member& member);
-    void add_stub(Stub stub, const Signature& signature, bool is_of_c_library);
+    void add_stub(StandIn stub, const Signature& signature, bool is_of_c_library);
     /// Copies a type of another source's into `unit_`.
     TypeId import_type(const Unit& from, TypeId id, std::map<TypeId, TypeId>& imported);
 
@@ -91,5 +89,8 @@ private:
     std::shared_ptr<Memo<std::uint32_t, Reach>> reaches_ = std::make_shared<Memo<std::uint32_t, Reach>>();
     std::string libraries_stamp_;
 };
+
+/// The functions of other sources that make the objects which this unit's functions take.
+std::vector<std::uint32_t> declared_makers(const Unit& unit);
 
 }  // namespace assay

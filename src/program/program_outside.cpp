@@ -64,16 +64,16 @@ void Program::stand_in_for(const Unit& unit, const External& external, OutsideSy
 void Program::add_callback(const Member& member) {
     TypeId id = member.type;
     while (unit_.types[id].kind == TypeKind::Pointer || unit_.types[id].kind == TypeKind::Array) id = unit_.types[id].element;
-    const auto is_it = [&](const Stub& stub) { return stub.callback == id && stub.name.starts_with(member.name); };
+    const auto is_it = [&](const StandIn& stub) { return stub.callback == id && stub.name.starts_with(member.name); };
     if (unit_.types[id].kind == TypeKind::Function && std::ranges::none_of(unit_.stubs, is_it))
         add_stub({.name = member.name, .callback = id}, Signature(unit_.types[id].signature), false);
 }
 
-void Program::add_stub(Stub stub, const Signature& signature, bool is_of_c_library) {
+void Program::add_stub(StandIn stub, const Signature& signature, bool is_of_c_library) {
     std::optional<StubPlan> plan = plan_stub(std::move(stub), signature, is_of_c_library, unit_.types);
     if (!plan) return;
     const std::string name = plan->stub.name;
-    for (int number = 2; std::ranges::count(unit_.stubs, plan->stub.name, &Stub::name) != 0; ++number) plan->stub.name = name + "_" + std::to_string(number);
+    for (int number = 2; std::ranges::count(unit_.stubs, plan->stub.name, &StandIn::name) != 0; ++number) plan->stub.name = name + "_" + std::to_string(number);
     unit_.stubs.push_back(plan->stub);
     stubs_.push_back(std::move(*plan));
 }
@@ -96,7 +96,7 @@ TypeId Program::import_type(const Unit& from, TypeId id, std::map<TypeId, TypeId
 
 Strings Program::stubs_of(std::uint32_t function) const {
     Strings names;
-    for (const Stub& stub : unit_.stubs) {
+    for (const StandIn& stub : unit_.stubs) {
         if (reach(function).outside.contains(stub.symbol)) names.push_back(stub.name);
     }
     return names;

@@ -73,8 +73,7 @@ Result<std::shared_ptr<const Source>> load(const SourceFile& file) {
 bool Source::exports(const std::string& name) const {
     if (const auto found = functions.find(name); found != functions.end()) {
         const Function& function = unit().functions[found->second];
-        const bool is_private = function.is_static && (unit().language == Language::C || function.obstacle.empty());
-        return function.is_defined && !is_private && name != "main";
+        return function.is_defined && (!function.is_static || function.is_hidden) && name != "main";
     }
     const auto found = globals.find(name);
     return found != globals.end() && unit().globals[found->second].is_defined && !unit().globals[found->second].is_static;

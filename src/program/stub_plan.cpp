@@ -22,7 +22,7 @@ constexpr std::size_t largest_answer = 4096;
 
 class StubPlanner {
 public:
-    StubPlanner(Stub stub, const Signature& signature, bool is_of_c_library, Types& types)
+    StubPlanner(StandIn stub, const Signature& signature, bool is_of_c_library, Types& types)
         : plan_{.stub = std::move(stub), .signature = signature}, is_of_c_library_(is_of_c_library), types_(types) {
         name_ = plan_.stub.name.substr(plan_.stub.name.rfind(':') + 1);
         if (is_of_c_library && name_.ends_with("64")) name_.resize(name_.size() - 2);
@@ -179,7 +179,7 @@ private:
 
 }  // namespace
 
-std::optional<StubPlan> plan_stub(Stub stub, const Signature& signature, bool is_of_c_library, Types& types) {
+std::optional<StubPlan> plan_stub(StandIn stub, const Signature& signature, bool is_of_c_library, Types& types) {
     return StubPlanner(std::move(stub), signature, is_of_c_library, types).run();
 }
 

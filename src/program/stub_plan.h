@@ -39,7 +39,7 @@ struct StubArgument {
 /// How a stub behaves. C's types say little of that, so it comes from a list for the C library, and otherwise
 /// from names.
 struct StubPlan {
-    Stub stub;
+    StandIn stub;
     Signature signature;
     std::vector<StubArgument> arguments;
     Yield yield = Yield::Chosen;
@@ -49,6 +49,6 @@ struct StubPlan {
 };
 
 /// Adds the type of the answers to `types`. Nothing if no stub can stand in for such a function.
-std::optional<StubPlan> plan_stub(Stub stub, const Signature& signature, bool is_of_c_library, Types& types);
+std::optional<StubPlan> plan_stub(StandIn stub, const Signature& signature, bool is_of_c_library, Types& types);
 
 }  // namespace assay

@@ -10,6 +10,8 @@
 namespace assay {
 namespace {
 
+constexpr std::size_t widest_name = 48;
+
 struct DiscoveryCounts {
     std::size_t rows = 0;
     std::size_t added_rows = 0;
@@ -95,12 +97,28 @@ private:
         }
         std::size_t width = 0;
         for (const FunctionWork& work : source.functions)
-            width = std::max(width, source.unit().functions[work.index].name.size());
+            width = std::max(width, std::min(source.unit().functions[work.index].name.size(), widest_name));
         for (const FunctionWork& work : source.functions) add(source, work, width);
         print_line("");
     }
 
+    /// Takes them out of the findings. They come first, so that the real ones stay on the screen.
+    std::size_t print_doubtful_findings() {
+        constexpr std::size_t most_listed = 10;
+        std::size_t count = 0;
+        for (const auto& [place, finding] : findings_) {
+            if (!finding.is_doubtful) continue;
+            if (count++ == 0) print_line("Doubtful, since only inputs that callers may never give lead there:");
+            if (options_.is_verbose) print_entry("DOUBT", {.title = finding.what, .place = place, .action = finding.call}, {});
+            if (!options_.is_verbose && count <= most_listed) print_line("  " + to_text(place) + ": " + finding.what);
+        }
+        if (count != 0) print_line(options_.is_verbose ? "" : count > most_listed ? "  -v shows them all, with their inputs\n" : "  -v shows their inputs\n");
+        std::erase_if(findings_, [](const auto& entry) { return entry.second.is_doubtful; });
+        return count;
+    }
+
     DiscoveryTotals finish(Seconds elapsed) {
+        const std::size_t doubtful = print_doubtful_findings();
         for (const auto& [place, finding] : findings_)
             print_entry("FOUND", {.title = finding.what, .place = place, .action = finding.call}, {});
         if (!findings_.empty()) print_line("");
@@ -114,7 +132,7 @@ private:
         print_line(fmt::format("{} ({} new) in {} under {} cover {} of {} branches; {}, {} skipped",
                                counted(counts_.rows, "row"), counts_.added_rows,
                                counted(counts_.tables, "table"), shown_path(resolved(options_.folder)),
-                               counts_.covered, counts_.branches, counted(findings_.size(), "finding"),
+                               counts_.covered, counts_.branches, counted(findings_.size(), "finding") + (doubtful != 0 ? fmt::format(" and {} doubtful", doubtful) : ""),
                                counted(counts_.skipped, "function")));
         if (counts_.unchanged != 0)
             print_line(counted(counts_.unchanged, "function") + " unchanged, and not searched again");
@@ -134,20 +152,20 @@ private:
         const Function& function = unit.functions[work.index];
         std::vector<Goal> open = source.goals[work.index];
         const bool is_reached = !open.empty() && source.covered.contains(open.front());
-        if (!options_.functions.empty() && !is_reached && !contains(options_.functions, function.name))
+        if (!options_.functions.empty() && !is_reached && std::ranges::none_of(options_.functions, [&](const std::string& name) { return function.answers_to(name); }))
             return;
         std::erase_if(open, [&](Goal goal) { return !unit.site_of(goal).is_branch(goal); });
         const std::size_t branches = open.size();
         std::erase_if(open, [&](Goal goal) { return source.covered.contains(goal); });
         const std::size_t rows = work.is_searched ? work.table.rows.size() : 0;
         count(work, rows);
-        counts_.branches += branches;
-        counts_.covered += branches - open.size();
+        counts_.branches += function.twin ? 0 : branches;
+        counts_.covered += function.twin ? 0 : branches - open.size();
         if (is_brief_) return;
         print_line(fmt::format("  {:<{}}  {}  {}", function.name, width,
                                coverage_text(branches - open.size(), branches, open.empty() && is_reached),
                                remark(work, rows, is_reached)));
-        for (const Goal goal : is_reached ? open : std::vector<Goal>{}) {
+        for (const Goal goal : is_reached && !function.twin ? open : std::vector<Goal>{}) {
             const Site& site = unit.site_of(goal);
             print_line(fmt::format("      open: {}: {}", to_text(Place{site.place.file, site.line_of(goal)}),
                                    site.describe(goal)));
@@ -185,7 +203,7 @@ private:
         search_seconds_ += work.search_seconds;
         for (const Finding& finding : work.findings) {
             Finding& kept = findings_.try_emplace(finding.place, finding).first->second;
-            if (finding.call.size() < kept.call.size()) kept = finding;
+            if (std::pair(finding.is_doubtful, finding.call.size()) < std::pair(kept.is_doubtful, kept.call.size())) kept = finding;
         }
     }
 

@@ -51,7 +51,7 @@ void Archive::add(Entry entry) {
         if (!was_reached(goal) && is_wanted(goal) && is_essential(*trace_.sites[goal], goal))
             --unreached_wanted_branches_;
         if (entry.is_sound && !is_covered(goal)) cover(goal);
-        if (entry.is_sound) sound_counts_[goal] |= count_class(goal) | (entry.is_invented ? 0 : genuine_bit);
+        if (entry.is_sound) sound_counts_[goal] |= static_cast<std::uint16_t>(count_class(goal) | (entry.is_invented ? 0 : genuine_bit));
         if (!entry.is_sound) other_counts_[goal] |= count_class(goal);
         if (entry.is_lively) sound_counts_[goal] |= lively_bit;
     }

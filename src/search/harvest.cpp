@@ -52,7 +52,7 @@ private:
         });
         Value point = polish_row(trials_, *entries.front(), goal, effort_);
         const bool is_lively = trials_.call(point).completed() && !trials_.has_dull_result();
-        Candidate candidate{.inputs = trials_.space().stored(point), .goals = current_trace.reached_by_call()};
+        Candidate candidate{.inputs = trials_.space().stored(point), .goals = current_trace.reached_by_call(), .is_doubtful = trials_.is_doubtful(point)};
         std::ranges::copy_if(candidate.goals, std::back_inserter(candidate.shown), [&](Goal other) {
             return other == goal || is_lively || !archive_.is_covered_lively(other);
         });
@@ -64,7 +64,7 @@ private:
                 if (!spared_.insert(entry).second) continue;
                 std::vector<Goal> goals = entry->goals;
                 std::erase_if(goals, [](Goal reached) { return reached >= current_trace.own_goals; });
-                harvest_.spares.push_back({trials_.space().stored(entry->point), goals, goals});
+                harvest_.spares.push_back({trials_.space().stored(entry->point), goals, goals, true});
             }
         }
         harvest_.candidates.push_back(std::move(candidate));

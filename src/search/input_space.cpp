@@ -45,7 +45,7 @@ InputSpace::InputSpace(const Executor& executor) : subject_(executor.subject()),
         add_state({std::string(channel::standard_input), Role::StandardInput, 0, unit.file_pointer}, shapes_.of_parameters({{.type = unit.file_pointer}}).front(), {});
     first_of_outside_ = inputs_.size();
     for (const std::uint32_t index : subject_.stubs) {
-        const Stub& stub = unit.stubs[index];
+        const StandIn& stub = unit.stubs[index];
         if (!stub.answers || (stub.callback && !shapes_.offers(index))) continue;
         add_state({stub.name + std::string(channel::answers_suffix), Role::Answers, index, *stub.answers}, shapes_.of_state({{.type = *stub.answers}}).front(), Value::list());
     }

@@ -30,8 +30,9 @@ struct Candidate {
     std::string inputs;
     std::vector<Goal> goals;
     std::vector<Goal> shown;  ///< Its goals, without those that another input shows in a livelier result.
+    bool is_doubtful = false;
 
-    void serialize(auto& archive) { archive(inputs, goals, shown); }
+    void serialize(auto& archive) { archive(inputs, goals, shown, is_doubtful); }
 };
 
 /// Inputs with which a call did not complete.

@@ -182,7 +182,7 @@ std::string input_obstacle(const Unit& unit, const Function& function, const Lif
         const Type& type = unit.types[parameter.type];
         if (type.kind != TypeKind::Pointer || (parameter.uses.has(Use::NullTested) && !type.is_reference())) continue;
         const Type& target = unit.types[type.element];
-        const bool has_stub = std::ranges::any_of(unit.stubs, [&](const Stub& stub) { return stub.callback == type.element; });
+        const bool has_stub = std::ranges::any_of(unit.stubs, [&](const StandIn& stub) { return stub.callback == type.element; });
         const bool is_object = target.kind == TypeKind::Record || target.kind == TypeKind::Container || (target.kind == TypeKind::Opaque && type.passing != Passing::Pointer);
         const bool is_needed = type.is_reference() || parameter.uses.has(Use::Dereferenced);
         if (target.kind == TypeKind::Function ? !has_stub : is_object && is_needed && !can_be_written(unit.types, target) && !has_maker(unit, parameter, lifecycles))

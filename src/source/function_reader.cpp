@@ -40,7 +40,8 @@ Function read_function(CXCursor cursor, TypeReader& reader, const Types& types) 
     const CXType result = function.calling == Calling::Constructor ? owner : clang().getResultType(type);
     function.result = reader.read(result);
     function.declared_result = spelling_of(result);
-    function.is_static = is_static(cursor) || is_hidden(cursor);
+    function.is_hidden = is_hidden(cursor);
+    function.is_static = is_static(cursor) || function.is_hidden;
     function.is_inline_only = !function.is_static && clang().Cursor_isFunctionInlined(cursor) != 0;
     if (function.calling == Calling::Method || function.calling == Calling::Destructor)
         function.parameters.push_back(reader.read_receiver(owner, clang().CXXMethod_isConst(cursor) != 0));
@@ -53,7 +54,7 @@ Function read_function(CXCursor cursor, TypeReader& reader, const Types& types) 
     function.signature = types[function.result].spelling + " " + parameter_list(types, function, 0);
     if (types[function.type].signature.is_variadic) function.obstacle = "it takes a variable number of arguments";
     if (function.calling == Calling::Constructor && clang().CXXRecord_isAbstract(clang().getCursorSemanticParent(cursor)) != 0) function.obstacle = "its class is abstract";
-    if (is_hidden(cursor)) function.obstacle = "it is not public";
+    if (function.is_hidden) function.obstacle = "it is not public";
     if (clang().isInvalidDeclaration(cursor) != 0) function.obstacle = "libclang cannot read its declaration";
     return function;
 }

@@ -5,6 +5,7 @@
 #include "source/condition_text.h"
 #include "source/type_reader.h"
 #include "support/text.h"
+#include <span>
 
 namespace assay {
 namespace {

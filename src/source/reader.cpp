@@ -6,6 +6,7 @@
 #include "source/names.h"
 #include "source/probe_planner.h"
 #include "support/hash.h"
+#include <span>
 
 namespace assay {
 namespace {
@@ -16,6 +17,7 @@ public:
         : text_(text), errors_(parse.errors()), source_(source), definitions_(parse), types_(unit_.types, uses_, parse.language()),
           planner_(text, unit_.sites, reading_.probes, ProbeStyle::Measuring, parse.language()) {
         unit_.language = parse.language();
+        add_local_names(parse.root());
         reading_.has_errors = !std::ranges::all_of(errors_, [&](const ParseError& error) { return error.is_in_system_header || error.offset >= text.size(); });
     }
 
@@ -38,6 +40,17 @@ public:
     }
 
 private:
+    void add_local_names(CXCursor scope) {
+        for (const CXCursor& cursor : children_of(scope)) {
+            if (is_in_system_header(cursor) || place_of(clang().getCursorLocation(cursor)).file != source_) continue;
+            const bool is_type = ((is_class(cursor) || cursor.kind == CXCursor_EnumDecl) && clang().isCursorDefinition(cursor) != 0) || cursor.kind == CXCursor_TypedefDecl;
+            const std::string name = name_of(cursor);
+            const bool is_first = place_of(clang().getCursorLocation(clang().getCanonicalCursor(cursor))).file == source_;
+            if ((is_type || cursor.kind == CXCursor_EnumConstantDecl) && is_first && !name.empty() && !name.contains('(')) reading_.local_names.push_back(name);
+            if (is_scope(cursor) || cursor.kind == CXCursor_EnumDecl) add_local_names(cursor);
+        }
+    }
+
     const ParseError* error_in(const Node& node) const {
         const auto found = std::ranges::find_if(errors_, [&](const ParseError& error) { return error.offset >= node.begin && error.offset < node.end; });
         return found != errors_.end() ? &*found : nullptr;
@@ -85,7 +98,7 @@ private:
     void add_global(const Definition& definition) {
         const CXCursor cursor = definition.node.cursor;
         const CXType type = definition.node.type();
-        Global global{.member = types_.read_member(cursor), .is_static = is_static(cursor)};
+        Global global{.member = types_.read_member(cursor), .file = place_of(clang().getCursorLocation(cursor)).file, .is_static = is_static(cursor)};
         global.member.name = definition.key;
         global.is_const = clang().isConstQualifiedType(type) != 0 || clang().isInvalidDeclaration(cursor) != 0 || is_hidden(cursor) || unit_.types[global.member.type].is_reference();
         global.is_defined = definitions_.is_defined(definition.key);

@@ -13,9 +13,10 @@ namespace assay {
 struct Reading {
     Unit unit;
     std::vector<Edit> probes;  ///< What turns the preprocessed text into one with probes.
+    Strings local_names;       ///< The types and enumerators that the source file itself declares.
     bool has_errors = false;   ///< libclang objects to something outside the system's headers.
 
-    void serialize(auto& archive) { archive(unit, probes, has_errors); }
+    void serialize(auto& archive) { archive(unit, probes, local_names, has_errors); }
 };
 
 /// Reads the preprocessed text of `source`.

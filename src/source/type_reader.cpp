@@ -188,6 +188,8 @@ void TypeReader::add_fields(CXType record, Member where, std::vector<Member>* li
             if (clang().getCXXAccessSpecifier(field) > CX_CXXPublic) member.private_to = into.spelling;
             const bool is_unknown = (kind == TypeKind::Opaque && !types_[member.type].spelling.empty()) || kind == TypeKind::Stream;
             into.is_closed = into.is_closed || !member.private_to.empty() || is_unknown || is_reference(type) || is_const(clang().getCursorType(field));
+            // A field can hide one of a base.
+            into.is_closed = std::erase_if(into.fields, [&](const Member& other) { return !member.name.empty() && other.name == member.name; }) != 0 || into.is_closed;
             into.is_class = into.is_class || into.is_closed;
         }
         if (member.name.empty() || member.name.contains('(')) {

@@ -19,18 +19,18 @@ constexpr std::array<Hearing, 5> hearings = {{{Variant::AsGiven, ""},
                                               {Variant::Optimised, "at -O2"},
                                               {Variant::Unoptimised, "at -O0"}}};
 
-void weigh(Admission& admission, unsigned round, const Value& outputs, bool compares_memory) {
+void weigh(Admission& admission, unsigned round, const Value& outputs, bool compares_memory, const std::function<Value(Value)>& allow) {
     if (round < 2) {
         admission.outputs = round == 0 ? outputs : without_varying_parts(admission.outputs, outputs);
-        if (has_checked_part(admission.outputs)) return;
+        if (has_checked_part(allow(admission.outputs))) return;
         admission.objection = Objection::Varies;
         admission.reasons = {"its outputs vary from run to run"};
         return;
     }
     if (compares_memory) admission.outputs = without_varying_magnitudes(admission.outputs, outputs);
-    if (matches(admission.outputs, outputs)) return;
+    if (matches(allow(admission.outputs), outputs)) return;
     admission.objection = Objection::BuildsDisagree;
-    admission.reasons = display_differences(admission.outputs, outputs, "otherwise");
+    admission.reasons = display_differences(allow(admission.outputs), outputs, "otherwise");
     admission.reasons.front().insert(
         0, "the result depends on the build: " + std::string(hearings.at(round).name) + ", ");
 }
@@ -48,6 +48,8 @@ Result<std::vector<Admission>> admit(Workshop& workshop, std::uint32_t function,
                                      const std::vector<std::string_view>& inputs, Seconds timeout) {
     std::vector<Admission> admissions(inputs.size());
     const bool compares_memory = workshop.program().reach(function).compares_memory;
+    const Program& program = workshop.program();
+    const auto allow = [&](Value expected) { return with_allowances(std::move(expected), program.unit().functions[function], *program.subject().rules); };
     for (unsigned round = 0; round < hearings.size(); ++round) {
         const Variant variant = hearings.at(round).variant;
         std::vector<Admission*> pending;
@@ -69,7 +71,7 @@ Result<std::vector<Admission>> admit(Workshop& workshop, std::uint32_t function,
             Admission& admission = *pending[index];
             const Result<Value> outputs = parse_value(observations[index].values);
             if (observations[index].completed() && outputs) {
-                weigh(admission, round, *outputs, compares_memory);
+                weigh(admission, round, *outputs, compares_memory, allow);
             } else {
                 admission = {Objection::DidNotComplete,
                              {},
@@ -77,6 +79,12 @@ Result<std::vector<Admission>> admit(Workshop& workshop, std::uint32_t function,
                              &*workshop.library(variant)};
             }
         }
+    }
+    // No one reads a longer row, or the longer parts of it.
+    constexpr std::size_t longest_whole = std::size_t{8} * 1024;
+    constexpr std::size_t longest_part = 1024;
+    for (Admission& admission : admissions) {
+        if (to_json(admission.outputs).size() > longest_whole) admission.outputs = abridged(std::move(admission.outputs), longest_part);
     }
     return admissions;
 }

@@ -29,6 +29,7 @@ struct Table {
     std::string function;
     std::string signature;
     Strings parameters;
+    Strings stubs;  ///< For the reader: what stands in for the functions that it calls.
     Recipe recipe;
     std::vector<Row> rows;
     std::string digest;  ///< Of the file as it was read; empty if there was none.

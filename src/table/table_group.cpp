@@ -46,7 +46,7 @@ Result<> TableGroup::resolve() {
     is_obsolete_ = false;
     workshop_ = TRY(Workshop::of(recipe_));
     const Program& program = workshop_->program();
-    const std::optional<std::uint32_t> found = program.subject().unit().find_function(table_.function);
+    const std::optional<std::uint32_t> found = program.subject().unit().find_function(table_.function, [&](const Function& other) { return other.signature == table_.signature; });
     const Function* function = found ? &program.unit().functions[*found] : nullptr;
     if (!found || !function->is_subject) {
         obstacle_ = fmt::format("{} no longer defines {}", source, table_.function);
@@ -95,13 +95,18 @@ Result<TracedBatch> TableGroup::traced_batch(std::vector<std::size_t> tests) {
                        &workshop_->program().unit()};
 }
 
+Value TableGroup::expectation(std::size_t test) const {
+    const Program& program = workshop_->program();
+    return with_allowances(parse_value(row(test).outputs).value(), program.unit().functions[function_], *program.subject().rules);
+}
+
 Judgement TableGroup::judge(std::size_t test, const Observation& observation) const {
     if (!observation.completed()) return judge_ending(observation, callee_.library);
     const std::string& expectation = row(test).outputs;
     if (expectation == observation.values) return {};
     if (expectation.empty())
         return {Verdict::Error, {"the row has no expectation yet; assay learn gives it one"}};
-    const Value expected = parse_value(expectation).value();
+    const Value expected = this->expectation(test);
     const Result<Value> actual = parse_value(observation.values);
     if (!actual) return {Verdict::Error, {"the outputs cannot be read: " + actual.error().message}};
     if (!has_checked_part(expected)) return {Verdict::Error, {"the row checks nothing"}};
@@ -118,7 +123,7 @@ Result<Status> TableGroup::debug(std::size_t test) {
     const Place& place = callee.subject.function().place;
     return debug_worker(
         batch.worker, batch.request(0, 1),
-        fmt::format("-source '{}' -function {}", fs::path(place.file).filename().string(), table_.function));
+        fmt::format("-source '{}' -function {}", fs::path(place.file).filename().string(), without_parameters(table_.function)));
 }
 
 Judgement judge_ending(const Observation& observation, const Library& library) {
@@ -129,6 +134,7 @@ Judgement judge_ending(const Observation& observation, const Library& library) {
     case Ending::Crashed: judgement.reasons = {"crashed: " + what}; break;
     case Ending::Exited: judgement.reasons = {"did not return: " + what}; break;
     case Ending::Blocked: judgement.reasons = {"was stopped: it " + what + ", which a row may not"}; break;
+    case Ending::Unfit: judgement.reasons = {"the call " + observation.detail}; break;
     case Ending::Invalid: return judgement;
     default: break;
     }

@@ -37,6 +37,8 @@ public:
     const Row& row(std::size_t test) const { return table_.rows[index_of(test)]; }
     /// After `resolve`, unless the tests are unrunnable.
     Workshop& workshop() const { return *workshop_; }
+    /// What the row expects, with what the user's rules allow for.
+    Value expectation(std::size_t test) const;
     std::uint32_t function() const { return function_; }
 
 private:

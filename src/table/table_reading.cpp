@@ -121,10 +121,11 @@ Result<> read_header(const Value& header, Table& table) {
     }
     if (header.find("rows") != nullptr) return fail(R"("rows" must be one list)");
     TRY(check_keys(header,
-                   {"version", "function", "signature", "parameters", "source", "flags", "links", "rows"}));
+                   {"version", "function", "signature", "parameters", "source", "flags", "links", "stubs", "rows"}));
     table.function = TRY(text_from(header.find("function"), "function"));
     table.signature = TRY(text_from(header.find("signature"), "signature"));
     table.parameters = TRY(texts_from(header.find("parameters"), "parameters"));
+    table.stubs = TRY(texts_from(header.find("stubs"), "stubs"));
     table.recipe = {TRY(source_from(header, table.path.parent_path()))};
     const Value* links = header.find("links");
     if (links == nullptr) return {};

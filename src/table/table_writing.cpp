@@ -50,6 +50,7 @@ std::string text_of(const Table& table) {
         add(key, to_json(*links.items.front().find(key)));
     links.items.erase(links.items.begin());
     if (!links.items.empty()) add("links", to_json(links));
+    if (!table.stubs.empty()) add("stubs", to_json(list_of(table.stubs)));
     text += "  \"rows\": [\n";
     for (const Row& row : table.rows)
         text.append("    ").append(text_of(row)).append(&row == &table.rows.back() ? "\n" : ",\n");

@@ -89,7 +89,7 @@ Stop Executor::invoke(std::uint32_t function, void** arguments, void* result, co
     return call_contained(code_.caller(function), arguments, result, error_number_, stack_fill);
 }
 
-Stop Executor::take_step(const Invocation& step, const Conditions& conditions) {
+Stop Executor::take_step(const Preliminary& step, const Conditions& conditions) {
     const Function& function = subject_.unit.functions[step.function];
     const auto unfit = [&](const std::string& what) { return Stop{.ending = Ending::Unfit, .cause = "cannot be prepared for: " + function.name + " " + what}; };
     if (step.self != nullptr) put_pointer(step.self, step.effect == Effect::Stores ? step.pointer : reinterpret_cast<char*>(pointer_at(step.pointer)));
@@ -113,7 +113,7 @@ Stop Executor::call_subject(const Call& call, const Conditions& conditions) {
     current_trace.shift = current_trace.own_goals;
     error_number_ = 0;
     allocation_count = {};
-    for (const Invocation& step : layout_.invocations()) {
+    for (const Preliminary& step : layout_.preliminaries()) {
         if (Stop stop = take_step(step, conditions); !stop.completed()) return stop;
     }
     current_trace.shift = 0;

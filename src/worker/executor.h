@@ -63,7 +63,7 @@ private:
 
     void lay_out(const Call& call);
     Stop invoke(std::uint32_t function, void** arguments, void* result, const Conditions& conditions);
-    Stop take_step(const Invocation& step, const Conditions& conditions);
+    Stop take_step(const Preliminary& step, const Conditions& conditions);
     Stop call_subject(const Call& call, const Conditions& conditions);
     std::string_view global_bytes(std::uint32_t index) const;
 

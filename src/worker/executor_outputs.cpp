@@ -21,7 +21,7 @@ void Executor::remember(const Call& call) {
     const std::vector<InputBlock> inputs = blocks_of(subject_.unit, call);
     // What a row spells out has a block for each pointer. What the code has allocated has not.
     const auto is_deep = [&](const Type& type) {
-        const bool has_allocated = !layout_.invocations().empty() || !loader_memory().empty();
+        const bool has_allocated = !layout_.preliminaries().empty() || !loader_memory().empty();
         return type.kind == TypeKind::Stream || has_part(types, type, TypeKind::Container) || (has_allocated && has_part(types, type, TypeKind::Pointer));
     };
     Capture capture(subject_.unit, code_, world_, current_memory, inputs);
@@ -57,7 +57,7 @@ std::optional<Value> Executor::outputs(const Call& call) {
     } else if (types[function.result].kind != TypeKind::Void) {
         // It has a reader of its own, or what it points at would read differently in the inputs than it did before.
         Capture own(subject_.unit, code_, world_, current_memory, inputs);
-        Capture& reader = layout_.invocations().empty() ? capture : own;
+        Capture& reader = layout_.preliminaries().empty() ? capture : own;
         outputs.add(channel::result, reader.object(function.result, static_cast<const char*>(arguments_.back()), std::string(channel::result)));
         if (own.is_cut()) return std::nullopt;
     }

@@ -90,7 +90,7 @@ std::optional<Value> read_plain_value(const Types& types, TypeId id, const char*
 void Layout::begin() {
     blocks_.clear();
     aims_.clear();
-    invocations_.clear();
+    preliminaries_.clear();
     effort_ = 0;
     has_room_ = true;
 }
@@ -171,27 +171,27 @@ void Layout::write_pointer(const Type& type, const Value& value, char* pointer) 
     write_elements(element, value, start);
 }
 
-Invocation Layout::write_step(const Value& step) {
+Preliminary Layout::write_step(const Value& step) {
     const Function& function = unit_.functions[static_cast<std::size_t>(step.integer)];
-    Invocation invocation{.function = static_cast<std::uint32_t>(step.integer), .result = scratch(types_[function.result].size + 1)};
-    if (step.items.size() < function.parameters.size()) return invocation;
-    invocation.arguments = reinterpret_cast<void**>(scratch((step.items.size() + 1) * sizeof(void*)));
+    Preliminary call{.function = static_cast<std::uint32_t>(step.integer), .result = scratch(types_[function.result].size + 1)};
+    if (step.items.size() < function.parameters.size()) return call;
+    call.arguments = reinterpret_cast<void**>(scratch((step.items.size() + 1) * sizeof(void*)));
     for (std::size_t index = 0; index < step.items.size() && has_room_; ++index) {
         const Type& type = types_[function.parameters[index].type];
         char* argument = scratch(type.size);
         if (argument == nullptr) break;
-        invocation.arguments[index] = argument;
+        call.arguments[index] = argument;
         if (step.items[index].is(ValueKind::Self)) {
-            invocation.self = argument;
+            call.self = argument;
         } else {
             write_part(type, step.items[index], argument);
         }
     }
-    return invocation;
+    return call;
 }
 
 void Layout::write_preparation(const Value& steps) {
-    for (const Value& step : steps.items) invocations_.push_back(write_step(step));
+    for (const Value& step : steps.items) preliminaries_.push_back(write_step(step));
 }
 
 void Layout::write_steps(const Type& type, const Value& steps, char* pointer) {
@@ -212,18 +212,18 @@ void Layout::write_steps(const Type& type, const Value& steps, char* pointer) {
             write_part(element, step, storage);
             continue;
         }
-        Invocation invocation = write_step(step);
-        invocation.effect = effect_of(unit_, type, step, &step == &first);
+        Preliminary call = write_step(step);
+        call.effect = effect_of(unit_, type, step, &step == &first);
         // What follows a struct's value may be its initialiser, whose failure counts.
-        if (&step == &first + 1 && !first.is(ValueKind::Step)) invocation.effect = Effect::Initialises;
-        if (invocation.effect == Effect::Constructs) invocation.result = storage;
-        invocation.pointer = pointer;
-        invocation.block = block;
-        invocations_.push_back(invocation);
+        if (&step == &first + 1 && !first.is(ValueKind::Step)) call.effect = Effect::Initialises;
+        if (call.effect == Effect::Constructs) call.result = storage;
+        call.pointer = pointer;
+        call.block = block;
+        preliminaries_.push_back(call);
     }
 }
 
-void Layout::settle(const Invocation& step) {
+void Layout::settle(const Preliminary& step) {
     char* object = reinterpret_cast<char*>(pointer_at(step.pointer));
     std::span<char>& block = blocks_[step.block];
     if (object == block.data()) return;

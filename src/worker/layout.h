@@ -20,7 +20,7 @@ Value read_number(const Type& type, const char* object, std::size_t bit_offset =
 std::optional<Value> read_plain_value(const Types& types, TypeId id, const char* object);
 
 /// A call that has to be made before the row's own.
-struct Invocation {
+struct Preliminary {
     std::uint32_t function = 0;
     void** arguments = nullptr;  ///< Null for those of the row's own call.
     char* result = nullptr;
@@ -43,14 +43,14 @@ public:
     /// Aims the pointers into other blocks. False if some block found no room.
     bool finish();
     /// Takes note of where an object is after a step.
-    void settle(const Invocation& step);
+    void settle(const Preliminary& step);
 
     /// How many values have been written, where a run of bytes counts for a few.
     std::size_t effort() const { return effort_; }
     /// In the order of `blocks_of`.
     const std::vector<std::span<char>>& blocks() const { return blocks_; }
     /// Each comes after those that make its arguments.
-    const std::vector<Invocation>& invocations() const { return invocations_; }
+    const std::vector<Preliminary>& preliminaries() const { return preliminaries_; }
 
 private:
     struct Aim {
@@ -66,7 +66,7 @@ private:
     char* obtain(std::size_t size, std::size_t alignment, Origin origin, bool is_input);
     char* scratch(std::size_t size);
     void write_steps(const Type& type, const Value& steps, char* pointer);
-    Invocation write_step(const Value& step);
+    Preliminary write_step(const Value& step);
 
     // layout_library.cpp
     void write_container(const Type& type, const Value& value, char* object);
@@ -81,7 +81,7 @@ private:
     const OutsideWorld& world_;
     std::vector<std::span<char>> blocks_;
     std::vector<Aim> aims_;
-    std::vector<Invocation> invocations_;
+    std::vector<Preliminary> preliminaries_;
     std::size_t effort_ = 0;
     bool has_room_ = true;
 };
