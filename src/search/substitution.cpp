@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <cctype>
 #include <cmath>
 
 #include "support/text.h"
@@ -50,6 +51,28 @@ void add_decimal(const Slot& slot, const std::string& bytes, Integer seen, Integ
         changes.emplace_back(Splice{slot.path, at, digits.size(), fmt::to_string(wanted)});
 }
 
+/// A check that is written as text mostly comes last, and keeps its width by leading zeros.
+void add_padded(const Slot& slot, const std::string& bytes, const std::string& seen, std::string wanted,
+                std::vector<Change>& changes) {
+    std::size_t at = bytes.rfind(seen);
+    if (at == std::string::npos) return;
+    std::size_t width = seen.size();
+    for (; width < wanted.size() && at > 0 && bytes[at - 1] == '0'; --at) ++width;
+    if (wanted.size() < width) wanted.insert(0, width - wanted.size(), '0');
+    changes.emplace_back(Splice{slot.path, at, width, std::move(wanted)});
+}
+
+void add_numerals(const Slot& slot, const std::string& bytes, Integer seen, Integer wanted,
+                  std::vector<Change>& changes) {
+    const auto is_hex_digit = [](char byte) { return std::isxdigit(static_cast<unsigned char>(byte)) != 0; };
+    if (seen < 0 || wanted < 0 || std::ranges::search_n(bytes, 2, true, {}, is_hex_digit).empty()) return;
+    const auto from = static_cast<std::uint64_t>(seen);
+    const auto to = static_cast<std::uint64_t>(wanted);
+    add_padded(slot, bytes, fmt::format("{:02}", from), fmt::to_string(to), changes);
+    add_padded(slot, bytes, fmt::format("{:02X}", from), fmt::format("{:X}", to), changes);
+    add_padded(slot, bytes, fmt::format("{:02x}", from), fmt::format("{:x}", to), changes);
+}
+
 void add_numbers(const Site& site, long double seen, long double wanted, const std::vector<Slot>& slots,
                  const Value& point, std::vector<Change>& changes) {
     const bool is_whole = std::abs(seen) < 2e19L && std::abs(wanted) < 2e19L && seen == std::floor(seen);
@@ -73,6 +96,7 @@ void add_numbers(const Site& site, long double seen, long double wanted, const s
         if (!value->is(ValueKind::Bytes)) continue;
         if (site.operands != Operands::Real) add_words(slot, value->bytes, whole_seen, whole_wanted, changes);
         add_decimal(slot, value->bytes, whole_seen, whole_wanted, changes);
+        if (tests_equality(site)) add_numerals(slot, value->bytes, whole_seen, whole_wanted, changes);
     }
 }
 
@@ -117,6 +141,17 @@ void apply_change(const Change& change, Value& point) {
     if (value != nullptr && value->is(ValueKind::Bytes) && splice.offset <= value->bytes.size()) {
         value->bytes.replace(splice.offset, splice.erased, splice.inserted);
     }
+}
+
+std::optional<Dial> dial_of(const Change& change) {
+    if (const auto* turn = std::get_if<Turn>(&change)) return turn->dial;
+    const auto* splice = std::get_if<Splice>(&change);
+    if (splice == nullptr) return std::nullopt;
+    return Dial{{.path = splice->path}, Dial::Kind::BigEndian, splice->offset, splice->inserted.size()};
+}
+
+bool overlaps_any(const Dial& dial, const std::vector<Dial>& others) {
+    return std::ranges::any_of(others, [&](const Dial& other) { return other.overlaps(dial); });
 }
 
 void add_substitutions(const Site& site, const Distance& distance, const std::vector<Slot>& slots,

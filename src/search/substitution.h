@@ -31,6 +31,10 @@ using Change = std::variant<Turn, Splice, Toggle>;
 
 void apply_change(const Change& change, Value& point);
 
+/// The part of the input that a change writes, good only for asking what it overlaps. A Toggle has none.
+std::optional<Dial> dial_of(const Change& change);
+bool overlaps_any(const Dial& dial, const std::vector<Dial>& others);
+
 /// Adds the changes that could close the distance.
 void add_substitutions(const Site& site, const Distance& distance, const std::vector<Slot>& slots,
                        const Value& point, std::vector<Change>& changes);
