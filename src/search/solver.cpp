@@ -82,12 +82,15 @@ void Solver::assess(Position& position, Target target) {
 }
 
 bool Solver::solve(Position& position, Target target) {
-    bool may_be_equation = is_thorough_;
+    // Behind a check, equations can use up a budget that a slope would have needed.
+    bool may_be_equation = is_thorough_ && (depth_ > 0 || !random_.one_in(4));
     for (bool has_improved = true; has_improved && !position.is_met && has_budget();) {
         const std::vector<Slot> slots = slots_of(trials_.space().shape(), position.point);
-        if (substitute(position, target, slots)) break;
+        if (follow_rule(position, target, slots) || substitute(position, target, slots)) break;
         std::vector<Dial> dials = dials_of(slots, position.point);
-        if (std::exchange(may_be_equation, false) && solve_equation(position, target, dials)) break;
+        if (std::exchange(may_be_equation, false) &&
+            (solve_by_length(position, target, slots) || solve_equation(position, target, dials)))
+            break;
         random_.sample(dials, dials.size());
         // Single bytes are many, and each matters less.
         std::ranges::stable_partition(dials, [](const Dial& dial) {
@@ -107,6 +110,9 @@ bool Solver::substitute(Position& position, Target target, const std::vector<Slo
     std::vector<Change> changes;
     add_substitutions(site, position.distance, slots, position.point, changes);
     random_.sample(changes, most_substitutions);
+    std::ranges::stable_partition(changes, [&](const Change& change) {
+        return depth_ > 0 && overlaps_any(*dial_of(change), remedies_[target.goal].dials);
+    });
     std::vector<Change> of_texts;
     for (const TextEvent& text : position.log.texts) {
         if (text.position == position.event)

@@ -7,6 +7,7 @@
 
 #include "search/conic.h"
 #include "search/mutator.h"
+#include "search/rule.h"
 #include "search/substitution.h"
 #include "search/trials.h"
 #include "search/unknown.h"
@@ -48,18 +49,11 @@ private:
     /// What has met a goal before, and is tried first when a step breaks it.
     struct Remedy {
         std::vector<Dial> dials;
+        std::optional<Rule> rule;
         std::size_t method = 0;
         std::optional<std::size_t> reading;
         unsigned failures = 0;  ///< Of repairs, since the last that worked.
     };
-
-    /// How the gap changes with each stride of an unknown.
-    struct Line {
-        Integer slope = 0;
-        Integer modulus = 0;  ///< Zero if it was never seen to wrap.
-    };
-
-    using Unknowns = std::vector<Unknown>;
 
     // solver.cpp
     Position visit(Value point, Target target);
@@ -81,9 +75,11 @@ private:
     }
     void repair_guards(const Position& from, Position& next, Target target, Repair repair);
     bool repair_guard(const Position& from, Position& next, Target guard);
-    static std::optional<Target> last_broken_guard(const Position& before, const Position& after);
+    bool follow_rule(Position& position, Target target, const std::vector<Slot>& slots);
+    std::optional<Target> last_broken_guard(const Position& before, const Position& after);
     static std::optional<Target> first_broken_guard(const Position& before, const Position& after);
     bool is_check(const Position& after, Target guard) const;
+    bool has_changed_check_field(Target guard);
     void remember(Goal goal, std::span<const Dial> dials);
 
     // solver_equation.cpp, and a file for each method. These move the position only to meet the target.
@@ -94,7 +90,11 @@ private:
     bool try_changes(Position& position, std::span<const Change> changes, Target target);
     bool solve_by_sweep(Position& position, Target target, const Unknowns& unknowns);
 
+    bool solve_by_length(Position& position, Target target, const std::vector<Slot>& slots);
+
     bool solve_by_bits(Position& position, Target target, const Unknowns& unknowns);
+    bool solve_by_columns(Position& position, Target target, const Unknowns& unknowns);
+    bool settle_bits(Position& position, Target target, const Unknowns& unknowns, const BitSystem& system);
 
     bool solve_by_congruence(Position& position, Target target, const Unknowns& unknowns);
     Integer stride_past_guards(const Position& position, Target target, const Unknown& unknown);

@@ -8,20 +8,6 @@
 namespace assay {
 namespace {
 
-/// The numbers of strides that could close the gap, the nearest first.
-std::vector<Integer> stride_counts(Integer gap, Integer slope, Integer modulus) {
-    if (modulus == 0) {
-        // An inequality is met on one side or the other of an inexact quotient.
-        const Integer count = -gap / slope;
-        return {count, count + ((gap < 0) == (slope < 0) ? -1 : 1)};
-    }
-    const std::optional<Progression> counts = solve_congruence(slope, -gap, modulus);
-    if (!counts) return {};
-    std::vector<Integer> nearest = {counts->first, counts->first - counts->period};
-    std::ranges::sort(nearest, {}, magnitude_of);
-    return nearest;
-}
-
 /// Whether so many strides are no more than any unknown spans.
 bool is_within_reach(Integer count, Integer stride) {
     return magnitude_of(count) <= (Integer{1} << 64) / stride;
@@ -35,10 +21,11 @@ bool Solver::solve_by_congruence(Position& position, Target target, const Unknow
         const Integer stride = unknown.is_number() ? stride_past_guards(position, target, unknown) : 1;
         const std::optional<Line> line = fit_line(position, target, unknown, stride, Repair::Checks);
         if (!line) continue;
-        for (const Integer count : stride_counts(position.distance.whole_gap(), line->slope, line->modulus)) {
+        for (const Integer count : line->counts_to_close(position.distance.whole_gap())) {
             if (!is_within_reach(count, stride)) continue;
             Position next = shift(position, unknown, count * stride, target, Repair::Checks);
             if (!next.is_met) continue;
+            if (stride == 1) remedies_[target.goal].rule = Rule{{unknown}, *line};
             position = std::move(next);
             return true;
         }
@@ -67,8 +54,8 @@ Integer Solver::stride_past_guards(const Position& position, Target target, cons
     return stride;
 }
 
-std::optional<Solver::Line> Solver::fit_line(const Position& position, Target target, const Unknown& unknown,
-                                             Integer stride, Repair repair) {
+std::optional<Line> Solver::fit_line(const Position& position, Target target, const Unknown& unknown,
+                                     Integer stride, Repair repair) {
     constexpr unsigned most_samples = 20;
     constexpr Integer farthest = Integer{1} << 61;  // Times a slope, it fits an Integer.
     struct Sample {

@@ -47,7 +47,7 @@ std::optional<Solver::Position> Solver::feel_slope(const Position& position, Tar
         }
         if (!next.event) break;
         if (next.is_met || next.gap() != position.gap()) return next;
-        if (!is_wide(dial) || !random_.one_in(2)) break;
+        if (!is_wide(dial) || (!is_thorough_ && random_.one_in(2))) break;
     }
     return std::nullopt;
 }

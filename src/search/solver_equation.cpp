@@ -7,11 +7,21 @@
 #include "search/solver.h"
 
 namespace assay {
+namespace {
+
+bool is_operand(const Unknown& unknown, const Value& point, const Distance& distance) {
+    if (unknown.is_number()) return false;
+    const std::optional<long double> held = unknown.dial.get(point);
+    // The code may read a byte as signed.
+    return held == distance.left || held == distance.left + 256;
+}
+
+}  // namespace
 
 bool Solver::solve_equation(Position& position, Target target, const std::vector<Dial>& dials) {
     constexpr std::array methods = {&Solver::solve_by_congruence, &Solver::solve_by_bits,
-                                    &Solver::solve_by_factors, &Solver::solve_by_multiples,
-                                    &Solver::solve_by_sweep};
+                                    &Solver::solve_by_columns,    &Solver::solve_by_factors,
+                                    &Solver::solve_by_multiples,  &Solver::solve_by_sweep};
     if (!compares_integers(target.site())) return false;
     Remedy& remedy = remedies_[target.goal];
 
@@ -38,7 +48,7 @@ bool Solver::solve_equation(Position& position, Target target, const std::vector
 }
 
 /// What met the goal before comes first, and what other decisions read comes last.
-Solver::Unknowns Solver::rank_unknowns(Unknowns unknowns, Goal goal) {
+Unknowns Solver::rank_unknowns(Unknowns unknowns, Goal goal) {
     std::erase_if(unknowns, [&](const Unknown& unknown) { return is_frozen(unknown.dial); });
     // Checks mostly stand at the end.
     if (random_.one_in(3)) {
@@ -55,7 +65,7 @@ Solver::Unknowns Solver::rank_unknowns(Unknowns unknowns, Goal goal) {
 }
 
 /// The first few that move the gap, none of which overlap.
-Solver::Unknowns Solver::live_unknowns(const Position& position, Target target, const Unknowns& unknowns) {
+Unknowns Solver::live_unknowns(const Position& position, Target target, const Unknowns& unknowns) {
     constexpr std::size_t most_live = 10;
     constexpr std::size_t most_doubtful = 3;
     constexpr std::size_t most_probed = 48;
@@ -68,7 +78,7 @@ Solver::Unknowns Solver::live_unknowns(const Position& position, Target target, 
         // A mask can hide a small step, and a test of the range can stop a large one.
         const Integer here = unknown.get(position.point).value_or(0);
         const Integer anywhere = random_.bits() % (unknown.highest() + 1);
-        Position next = shift(position, unknown, anywhere - here, target, Repair::None);
+        Position next = shift(position, unknown, anywhere - here, target, Repair::Checks);
         const auto has_moved = [&] { return next.event && next.gap() != position.gap(); };
         const bool is_ignored = next.event && !has_moved();
         if (!has_moved()) {
@@ -76,6 +86,10 @@ Solver::Unknowns Solver::live_unknowns(const Position& position, Target target, 
             next = shift(position, unknown, goes_up ? 1 : -1, target, Repair::Checks);
         }
         if (has_moved()) {
+            // A byte that is compared as it stands is no equation, and substitution has had its turn.
+            if (depth_ == 0 && is_operand(unknown, position.point, position.distance) &&
+                is_operand(unknown, next.point, next.distance) && !random_.one_in(4))
+                return {};
             live.push_back(unknown);
             taken.push_back(unknown.dial);
         } else if (unknown.is_number() && !(is_ignored && next.event) && doubtful.size() < most_doubtful) {

@@ -26,6 +26,7 @@ bool Solver::solve_by_factors(Position& position, Target target, const Unknowns&
             std::vector<std::uint64_t> divisors = divisors_of(rest, cost);
             trials_.set_cost(cost);
             std::erase_if(divisors, [&](std::uint64_t divisor) { return !factor.admits(divisor); });
+            if (divisors.empty()) continue;
             const std::uint64_t divisor = random_.among(divisors);
             changes.emplace_back(factor.turn_to(divisor));
             rest /= divisor;

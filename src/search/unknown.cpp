@@ -1,6 +1,7 @@
 #include "search/unknown.h"
 
 #include <array>
+#include <bit>
 
 namespace assay {
 
@@ -33,6 +34,11 @@ Integer Unknown::highest() const {
     return count - 1;
 }
 
+unsigned Unknown::bit_count() const {
+    const auto span = static_cast<std::uint64_t>(highest() - lowest());
+    return (span & (span + 1)) == 0 ? static_cast<unsigned>(std::popcount(span)) : 0;
+}
+
 std::optional<Integer> Unknown::get(const Value& root) const {
     const std::optional<long double> held = dial.get(root);
     if (!held) return std::nullopt;
@@ -57,8 +63,13 @@ Turn Unknown::turn_to(Integer number) const {
     return {dial, static_cast<long double>(word)};
 }
 
-std::vector<Unknown> unknowns_of(const std::vector<Dial>& dials, const Reading& reading, const Value& root) {
-    std::vector<Unknown> unknowns;
+Turn Unknown::flip(std::uint64_t bits, const Value& root) const {
+    const Integer flipped = get(root).value_or(0) ^ (bits & ((Integer{1} << bit_count()) - 1));
+    return turn_to(is_number() ? dial.slot.shape->range.wrap(flipped) : flipped);
+}
+
+Unknowns unknowns_of(const std::vector<Dial>& dials, const Reading& reading, const Value& root) {
+    Unknowns unknowns;
     for (const Dial& dial : dials) {
         const Shape& shape = *dial.slot.shape;
         if (dial.kind == Dial::Kind::Number) {

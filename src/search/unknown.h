@@ -26,15 +26,21 @@ struct Unknown {
     bool is_number() const { return dial.kind == Dial::Kind::Number; }
     Integer lowest() const;
     Integer highest() const;
+    /// None for decimal digits, which cannot take every pattern of bits.
+    unsigned bit_count() const;
     bool admits(Integer number) const { return number >= lowest() && number <= highest(); }
 
     /// Nothing if the input has no such number.
     std::optional<Integer> get(const Value& root) const;
     /// The number must be one that it admits.
     Turn turn_to(Integer number) const;
+    /// Flips those of the bits that it has.
+    Turn flip(std::uint64_t bits, const Value& root) const;
 };
 
+using Unknowns = std::vector<Unknown>;
+
 /// The integers among the dials, and what the reading finds at each of their bytes.
-std::vector<Unknown> unknowns_of(const std::vector<Dial>& dials, const Reading& reading, const Value& root);
+Unknowns unknowns_of(const std::vector<Dial>& dials, const Reading& reading, const Value& root);
 
 }  // namespace assay
