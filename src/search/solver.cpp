@@ -25,7 +25,8 @@ bool Solver::attempt_next() {
     const Goal goal = chosen->first;
     const Archive::Approach approach = chosen->second;
     ++chosen->second.attempts;
-    is_thorough_ = approach.attempts % 2 == 1;
+    // Most code has no equations, and pays for them less often.
+    is_thorough_ = has_solved_equation_ ? approach.attempts % 2 == 1 : approach.attempts % 4 == 3;
     const std::uint64_t tries = std::min<std::uint64_t>(400, 80 + (40 * std::uint64_t{approach.attempts}));
     last_try_ = trials_.tries() + (is_thorough_ ? 4 * tries : tries);
     last_cost_ = trials_.cost() + ((is_thorough_ ? 40 : 20) * trials_.step_limit());

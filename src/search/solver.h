@@ -119,6 +119,7 @@ private:
     std::vector<Dial> frozen_;    ///< What the steps under repair have changed.
     std::vector<Dial> reserved_;  ///< What decisions behind the guards under repair depend on.
     std::size_t depth_ = 0;
+    bool has_solved_equation_ = false;
     bool is_thorough_ = false;     ///< This attempt also solves equations, and spends more on repairs.
     std::size_t most_growth_ = 0;  ///< Early attempts keep inputs short, since what they find is built on.
     std::uint64_t last_try_ = 0;

@@ -40,6 +40,7 @@ bool Solver::solve_equation(Position& position, Target target, const std::vector
     for (std::size_t count = 0; count < methods.size() && has_budget(); ++count) {
         const std::size_t method = (first + count) % methods.size();
         if (!(this->*methods[method])(position, target, unknowns)) continue;
+        has_solved_equation_ = true;
         remedy.method = method;
         remedy.reading = reading;
         return true;

@@ -144,8 +144,8 @@ bool Solver::is_check(const Position& after, Target guard) const {
 /// through, since that part was a guess.
 bool Solver::has_changed_check_field(Target guard) {
     const std::optional<Rule>& rule = remedies_[guard.goal].rule;
-    const auto is_changed = [&](const Unknown& unknown) { return is_frozen(unknown.dial); };
-    return depth_ == 0 && rule && std::ranges::any_of(rule->unknowns, is_changed) && !random_.one_in(16);
+    const auto is_changed = [&](const Unknown& unknown) { return unknown.dial.overlaps(frozen_.back()); };
+    return !frozen_.empty() && rule && std::ranges::any_of(rule->unknowns, is_changed) && !random_.one_in(16);
 }
 
 void Solver::remember(Goal goal, std::span<const Dial> dials) {

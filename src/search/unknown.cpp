@@ -79,7 +79,7 @@ Unknowns unknowns_of(const std::vector<Dial>& dials, const Reading& reading, con
         } else if (dial.kind == Dial::Kind::LittleEndian) {
             const bool is_binary_word = reading.digits.empty() && reading.width > 1;
             const Unknown unknown{{dial.slot, reading.order, dial.offset, reading.width}, reading.digits};
-            if (!(is_binary_word && shape.form == Form::Text) && unknown.get(root))
+            if ((!is_binary_word || shape.form != Form::Text) && unknown.get(root))
                 unknowns.push_back(unknown);
         }
     }
