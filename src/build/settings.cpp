@@ -2,57 +2,13 @@
 
 #include <toml++/toml.h>
 
+#include "build/configuration.h"
+#include "build/function_rules.h"
+
 namespace assay {
 namespace {
 
-/// One `key = value` of the file.
-class Entry {
-public:
-    Entry(const fs::path& file, const toml::key& key, const toml::node& node)
-        : file_(file), key_(key), node_(node) {}
-
-    bool is(std::string_view name) const { return key_ == name; }
-    Place place() const { return {file_, key_.source().begin.line, key_.source().begin.column}; }
-
-    std::unexpected<Diagnostic> must_be(std::string_view what) const {
-        return fail("\"" + std::string(key_.str()) + "\" must be " + std::string(what),
-                    {file_, node_.source().begin.line, node_.source().begin.column});
-    }
-
-    std::unexpected<Diagnostic> unknown(const Strings& known) const {
-        return fail("unknown setting \"" + std::string(key_.str()) + "\"" + suggestion(key_, known), place());
-    }
-
-    Result<Strings> strings() const {
-        if (!node_.is_array()) return must_be("a list of strings");
-        Strings strings;
-        for (const toml::node& item : *node_.as_array()) {
-            if (!item.is_string()) return must_be("a list of strings");
-            strings.push_back(item.as_string()->get());
-        }
-        return strings;
-    }
-
-    Result<std::string> text() const {
-        if (!node_.is_string() || node_.as_string()->get().empty())
-            return must_be("a string with something in it");
-        return node_.as_string()->get();
-    }
-
-    Result<fs::path> path() const { return resolved(file_.parent_path() / TRY(text())); }
-
-    Result<bool> truth() const {
-        if (!node_.is_boolean()) return must_be("true or false");
-        return node_.as_boolean()->get();
-    }
-
-private:
-    const fs::path& file_;
-    const toml::key& key_;
-    const toml::node& node_;
-};
-
-Result<> read_suite_entry(const Entry& entry, SuiteSettings& suite) {
+Result<> read_suite_entry(const Setting& entry, SuiteSettings& suite) {
     if (entry.is("universe")) {
         suite.universe = TRY(entry.path());
     } else if (entry.is("exe")) {
@@ -83,7 +39,7 @@ Result<> read_suite_entry(const Entry& entry, SuiteSettings& suite) {
     return {};
 }
 
-Result<std::vector<SuiteSettings>> read_suites(const fs::path& file, const Entry& entry,
+Result<std::vector<SuiteSettings>> read_suites(const fs::path& file, const Setting& entry,
                                                const toml::node& node) {
     if (!node.is_array_of_tables()) return entry.must_be("written as [[suite]], once for each universe");
     std::vector<SuiteSettings> suites;
@@ -97,14 +53,6 @@ Result<std::vector<SuiteSettings>> read_suites(const fs::path& file, const Entry
         suites.push_back(std::move(suite));
     }
     return suites;
-}
-
-fs::path project_root() {
-    for (fs::path folder = resolved("."); folder.has_relative_path(); folder = folder.parent_path()) {
-        if (path_exists(folder / "assay.toml")) return folder;
-        if (path_exists(folder / ".git")) break;
-    }
-    return resolved(".");
 }
 
 }  // namespace
@@ -127,16 +75,9 @@ Result<Settings> Settings::load(const std::optional<Strings>& command_line_flags
 }
 
 Result<> Settings::read_configuration(const fs::path& file) {
-    const std::string text = TRY(read_text_file(file));
-    toml::table table;
-    try {
-        table = toml::parse(text);
-    } catch (const toml::parse_error& error) {
-        return fail(std::string(error.description()),
-                    {file, error.source().begin.line, error.source().begin.column});
-    }
+    const toml::table table = TRY(read_toml(file));
     for (const auto& [key, node] : table) {
-        const Entry entry(file, key, node);
+        const Setting entry(file, key, node);
         if (entry.is("flags")) {
             flags_ = with_absolute_paths(TRY(entry.strings()), file.parent_path());
         } else if (entry.is("paths")) {
@@ -146,8 +87,10 @@ Result<> Settings::read_configuration(const fs::path& file) {
                 test_paths_.push_back(file.parent_path() / path);
         } else if (entry.is("suite")) {
             suites_ = TRY(read_suites(file, entry, node));
+        } else if (entry.is("function")) {
+            TRY(project_rules());
         } else {
-            return entry.unknown({"flags", "paths", "suite"});
+            return entry.unknown({"flags", "paths", "suite", "function"});
         }
     }
     return {};

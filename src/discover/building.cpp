@@ -26,7 +26,8 @@ Result<> check_loading(Workshop& workshop) {
     for (std::uint32_t index = 0; index < program.unit().functions.size(); ++index) {
         const Function& function = program.unit().functions[index];
         if (!function.is_subject || !program.obstacle(index).empty() ||
-            !input_obstacle(program.unit(), function, program.lifecycles()).empty() || TRY(workshop.library(Variant::Probed)).uncallable.contains(index))
+            !input_obstacle(program.unit(), function, program.lifecycles()).empty() ||
+            TRY(workshop.library(Variant::Probed)).uncallable.contains(index))
             continue;
         Strings names;
         for (const Member& parameter : function.parameters) names.push_back(parameter.name);

@@ -92,7 +92,8 @@ private:
         FunctionWork& work = *turn.function;
         const Callee callee =
             TRY(turn.source->workshop->callee(Variant::Probed, work.index, work.table.parameters));
-        if (callee.library.uncallable.contains(work.index)) return SearchEnd{.reason = "the compiler does not let generated code call it"};
+        if (callee.library.uncallable.contains(work.index))
+            return SearchEnd{.reason = "the compiler does not let generated code call it"};
         const std::uint64_t tries = work.earlier_tries + work.tries;
         SearchRequest request{.subject = callee.subject,
                               .wanted = turn.wanted,

@@ -97,7 +97,8 @@ PastSearch past_search(const SourceWork& source, const FunctionWork& work, Ancho
     // A callee's goal that another table covers is due again if that table loses it.
     std::vector<Goal> exhausted;
     std::ranges::copy_if(work.exhausted, std::back_inserter(exhausted), [&](Goal goal) {
-        return source.unit().site_of(goal).function == source.unit().owner_of(work.index) || !source.covered.contains(goal);
+        return source.unit().site_of(goal).function == source.unit().owner_of(work.index) ||
+               !source.covered.contains(goal);
     });
     past.exhausted = anchors.anchors_of(exhausted);
     return past;

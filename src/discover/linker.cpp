@@ -3,8 +3,8 @@
 #include "discover/installed.h"
 #include "discover/skimming.h"
 #include "program/outside.h"
-#include "support/memo.h"
 #include "program/program.h"
+#include "support/memo.h"
 
 namespace assay {
 namespace {
@@ -15,7 +15,8 @@ const HeadersByName& declaring_headers(const Source& source) {
     static Memo<const Source*, HeadersByName> sources;
     return sources.get(&source, [&] {
         std::set<std::string, std::less<>> names;
-        for (const External& external : source.unit().externals) names.insert(unqualified(external.shown_name));
+        for (const External& external : source.unit().externals)
+            names.insert(unqualified(external.shown_name));
         return system_headers_of(source.text, std::move(names));
     });
 }
@@ -124,8 +125,8 @@ private:
     bool find_library(const Need& need) {
         const Strings library = installed_library(subject_, need.external->symbol, need.headers);
         if (!add_libraries(library)) return false;
-        linkage_.notes.push_back("linked " + join(library, " ") + " for " + need.external->shown_name + ", which " +
-                                 need.headers.front().filename().string() + " declares");
+        linkage_.notes.push_back("linked " + join(library, " ") + " for " + need.external->shown_name +
+                                 ", which " + need.headers.front().filename().string() + " declares");
         return true;
     }
 

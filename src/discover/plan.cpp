@@ -21,7 +21,8 @@ std::string need_of_broken_source(const Program& program, std::uint32_t index, c
     if (lost.empty()) return {};
     for (const std::string& symbol : program.reach(index).outside) {
         if (const auto found = lost.find(symbol); found != lost.end())
-            return "it needs " + program.outside().at(symbol).name + " from " + shown_path(found->second) + ", which failed";
+            return "it needs " + program.outside().at(symbol).name + " from " + shown_path(found->second) +
+                   ", which failed";
     }
     return {};
 }
@@ -30,12 +31,16 @@ FunctionWork plan_function(const Program& program, std::uint32_t index, Shelf& s
                            const DiscoveryOptions& options) {
     const Function& function = program.unit().functions[index];
     FunctionWork work{.index = index};
-    const bool is_asked_for = options.functions.empty() ? !(options.is_public_only && function.is_static)
-                                                        : std::ranges::any_of(options.functions, [&](const std::string& name) { return function.answers_to(name); });
+    const bool is_asked_for = options.functions.empty()
+                                  ? !(options.is_public_only && function.is_static)
+                                  : std::ranges::any_of(options.functions, [&](const std::string& name) {
+                                        return function.answers_to(name);
+                                    });
     if (!is_asked_for || (function.is_hidden && options.functions.empty())) return work;
     work.skip_reason = need_of_broken_source(program, index, lost);
     if (work.skip_reason.empty()) work.skip_reason = program.obstacle(index);
-    if (work.skip_reason.empty()) work.skip_reason = input_obstacle(program.unit(), function, program.lifecycles());
+    if (work.skip_reason.empty())
+        work.skip_reason = input_obstacle(program.unit(), function, program.lifecycles());
     work.is_searched = work.skip_reason.empty();
     if (!work.is_searched) return work;
     work.table = shelf.table_for(function.name);
@@ -77,7 +82,8 @@ SourceWork plan_source(Workshop& workshop, Shelf shelf, const LostNames& lost,
     }
     // A table whose function is gone has no work, and is only reported.
     for (const auto& [name, table] : shelf.tables()) {
-        const std::optional<std::uint32_t> index = program.subject().unit().find_function(name, [&](const Function& other) { return other.signature == table.signature; });
+        const std::optional<std::uint32_t> index = program.subject().unit().find_function(
+            name, [&](const Function& other) { return other.signature == table.signature; });
         if (options.functions.empty() && (!index || !program.unit().functions[*index].is_subject))
             work.orphans.push_back(table);
     }

@@ -130,7 +130,11 @@ private:
             for (const Function& function : given.source->unit().functions) {
                 if (!function.is_subject) continue;
                 known.push_back(function.name);
-                is_asked_for = is_asked_for || contains(options_.functions, function.name);
+                for (const std::string& name : options_.functions) {
+                    if (!function.answers_to(name)) continue;
+                    is_asked_for = true;
+                    known.push_back(name);
+                }
             }
             if (is_asked_for) chosen.push_back(&given);
         }

@@ -108,7 +108,8 @@ private:
 
     std::string describe(Goal goal) const {
         const Site& site = unit_.site_of(goal);
-        const bool is_elsewhere = site.function != unit_.owner_of(work_.index) && site.kind != SiteKind::Entry;
+        const bool is_elsewhere =
+            site.function != unit_.owner_of(work_.index) && site.kind != SiteKind::Entry;
         return site.describe(goal) + (is_elsewhere ? " in " + unit_.functions[site.function].name : "");
     }
 
@@ -128,7 +129,8 @@ void select_rows(SourceWork& source) {
     for (FunctionWork& function : source.functions) {
         if (!function.is_searched) continue;
         Selection& selection = selections.emplace_back(unit, function);
-        selection.add([&](Goal goal) { return unit.site_of(goal).function == unit.owner_of(function.index); });
+        selection.add(
+            [&](Goal goal) { return unit.site_of(goal).function == unit.owner_of(function.index); });
         selection.collect(&TracedRow::shown, source.covered);
     }
     // A goal in a callee needs a row in only one of its callers.

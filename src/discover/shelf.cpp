@@ -9,7 +9,8 @@ std::string file_name_for(const std::string& function) {
     std::string name;
     for (const char letter : replace_all(replace_all(function, "std::", ""), "::", ".")) {
         const auto code = static_cast<unsigned char>(letter);
-        const bool is_plain = std::isalnum(code) != 0 || letter == '_' || letter == '.' || letter == '$' || code > 127;
+        const bool is_plain =
+            std::isalnum(code) != 0 || letter == '_' || letter == '.' || letter == '$' || code > 127;
         if (is_plain || letter == '~') name += letter == '~' ? "destroy-" : std::string(1, letter);
         if (!is_plain && !name.ends_with('-')) name += '-';
     }
@@ -55,8 +56,9 @@ Result<Shelf> Shelf::open(const fs::path& root, const fs::path& source, std::set
 Table Shelf::table_for(const std::string& function) {
     if (const auto found = tables_.find(function); found != tables_.end()) return found->second;
     for (unsigned attempt = 1;; ++attempt) {
-        const std::string name =
-            file_name_for(function) + (attempt > 1 ? "-" + std::to_string(attempt) : "") + std::string(table_extension);
+        const std::string name = file_name_for(function) +
+                                 (attempt > 1 ? "-" + std::to_string(attempt) : "") +
+                                 std::string(table_extension);
         if (file_names_.insert(lower_case(name)).second)
             return {.path = folder_ / name, .function = function};
     }

@@ -21,7 +21,8 @@ std::vector<Goal> lacking_goals(const SourceWork& source, const FunctionWork& fu
     }
     std::erase_if(open, [&](Goal goal) {
         return function.exhausted.contains(goal) ||
-               (source.unit().site_of(goal).function != source.unit().owner_of(function.index) && source.covered.contains(goal));
+               (source.unit().site_of(goal).function != source.unit().owner_of(function.index) &&
+                source.covered.contains(goal));
     });
     return {open.begin(), open.end()};
 }

@@ -43,7 +43,8 @@ private:
             } else if (admission.objection == Objection::Varies) {
                 vetted_.notes.insert("gives outputs that vary from run to run");
             } else if (admission.objection == Objection::BuildsDisagree && are_shrunk) {
-                vetted_.findings.push_back({unit_.functions[work_.index].place, admission.reasons.front(), call_text(candidate.inputs), candidate.is_doubtful});
+                vetted_.findings.push_back({unit_.functions[work_.index].place, admission.reasons.front(),
+                                            call_text(candidate.inputs), candidate.is_doubtful});
             } else if (admission.objection == Objection::DidNotComplete &&
                        admission.observation.ending == Ending::Invalid) {
                 return std::unexpected(Diagnostic{.message = admission.observation.detail,
@@ -80,7 +81,8 @@ private:
                 doubts.push_back(is_doubtful);
             } else {
                 file(inputs, observation,
-                     observation.goals.empty() ? Place{} : unit_.site_of(observation.goals.front()).place, is_doubtful);
+                     observation.goals.empty() ? Place{} : unit_.site_of(observation.goals.front()).place,
+                     is_doubtful);
             }
         }
         if (crashes.empty()) return {};
@@ -88,7 +90,8 @@ private:
         const std::vector<Observation> observations = callee.call(crashes, timeout_);
         for (std::size_t index = 0; index < crashes.size(); ++index) {
             if (observations[index].ending == Ending::Crashed)
-                file(crashes[index], observations[index], callee.library.place_of(observations[index]), doubts[index]);
+                file(crashes[index], observations[index], callee.library.place_of(observations[index]),
+                     doubts[index]);
         }
         return {};
     }
@@ -99,16 +102,22 @@ private:
             return;
         }
         const Place& known = place.file.empty() ? unit_.functions[work_.index].place : place;
-        vetted_.findings.push_back({{known.file, known.line}, observation.detail, call_text(inputs), is_doubtful || may_be_a_precondition(observation)});
+        vetted_.findings.push_back({{known.file, known.line},
+                                    observation.detail,
+                                    call_text(inputs),
+                                    is_doubtful || may_be_a_precondition(observation)});
     }
 
-    /// The function's callers are all at hand, or some are and it guards itself by an assertion. If they can bring
-    /// the same about, their own search finds it.
+    /// The function's callers are all at hand, or some are and it guards itself by an assertion. If they can
+    /// bring the same about, their own search finds it.
     bool may_be_a_precondition(const Observation& observation) const {
         const Function& function = unit_.functions[work_.index];
-        const bool is_guard = observation.detail.starts_with("fails the assertion") || observation.detail.contains("null pointer");
+        const bool is_guard = observation.detail.starts_with("fails the assertion") ||
+                              observation.detail.contains("null pointer");
         if (!function.is_static && !is_guard) return false;
-        return std::ranges::any_of(unit_.functions, [&](const Function& other) { return &other != &function && other.is_subject && contains(other.references, function.key); });
+        return std::ranges::any_of(unit_.functions, [&](const Function& other) {
+            return &other != &function && other.is_subject && contains(other.references, function.key);
+        });
     }
 
     std::string call_text(std::string_view inputs) const {

@@ -5,8 +5,8 @@
 #include "build/compiler.h"
 #include "export/literals.h"
 #include "model/display.h"
-#include "model/numbers.h"
 #include "model/json.h"
+#include "model/numbers.h"
 
 namespace assay {
 namespace {
@@ -49,11 +49,13 @@ std::string block_variable(std::size_t block) {
     return fmt::format("assay_block_{}", block + 1);
 }
 
-CheckWriter::CheckWriter(const Unit& unit, const std::vector<InputBlock>& blocks, std::string file_name, RowNeeds& needs)
+CheckWriter::CheckWriter(const Unit& unit, const std::vector<InputBlock>& blocks, std::string file_name,
+                         RowNeeds& needs)
     : unit_(unit), types_(unit.types), needs_(needs), file_name_(std::move(file_name)) {
     for (std::size_t index = 0; index < blocks.size(); ++index) {
         const bool is_made = blocks[index].content->is(ValueKind::Steps);
-        targets_[blocks[index].path] = {block_variable(index), is_made ? 1 : types_[types_[blocks[index].pointer].element].stride()};
+        targets_[blocks[index].path] = {block_variable(index),
+                                        is_made ? 1 : types_[types_[blocks[index].pointer].element].stride()};
     }
 }
 
@@ -73,81 +75,104 @@ std::string CheckWriter::check_unchanged(const std::string& address, TypeId elem
         require(fmt::format("assay_holds({0}{1}{2}, {3}{2}, {4}, 0)", start != 0 ? "(char *)" : "", address,
                             offset, copy, end - start));
     }
-    return fmt::format("    char *{0} = (char *)assay_block({2}, {1}, {2});\n", copy, address, spans.back().second);
+    return fmt::format("    char *{0} = (char *)assay_block({2}, {1}, {2});\n", copy, address,
+                       spans.back().second);
 }
 
 Result<> CheckWriter::check(TypeId id, const std::string& expression, const Value& expected,
                             const std::string& path) {
     const Type& type = types_[id];
-    if (expected.find(mark::any) != nullptr || (expected.find(mark::digest) != nullptr && type.kind != TypeKind::Pointer)) return {};
+    if (expected.find(mark::any) != nullptr ||
+        (expected.find(mark::digest) != nullptr && type.kind != TypeKind::Pointer))
+        return {};
     if (type.is_number()) return check_number(type, expression, expected);
     if (type.kind == TypeKind::Array) return check_elements(type, expression, expected, path);
     if (type.kind == TypeKind::Container) return check_container(type, expression, expected, path);
     if (type.kind != TypeKind::Pointer) return check_record(type, expression, expected, path);
     // A mark could be about a reference to a pointer, or about that pointer.
     if (type.is_single && types_[type.element].kind == TypeKind::Pointer) return {};
-    if (type.is_reference()) return check_pointer(type, "__builtin_addressof(" + expression + ")", expected, path);
-    return check_pointer(type, type.passing == Passing::Pointer ? expression : expression + ".get()", expected, path);
+    if (type.is_reference())
+        return check_pointer(type, "__builtin_addressof(" + expression + ")", expected, path);
+    return check_pointer(type, type.passing == Passing::Pointer ? expression : expression + ".get()",
+                         expected, path);
 }
 
 std::optional<std::string> CheckWriter::field_of(const std::string& object, const Member& field) {
     if (field.private_to.empty()) return object + "." + field.name;
-    if (!needs_.can_see_private || field.bit_width != 0 || types_[field.type].is_reference() || field.private_to.contains('{')) return std::nullopt;
+    if (!needs_.can_see_private || field.bit_width != 0 || types_[field.type].is_reference() ||
+        field.private_to.contains('{'))
+        return std::nullopt;
     const std::string name = field.private_to + "::" + field.name;
     if (!contains(needs_.private_fields, name)) needs_.private_fields.push_back(name);
-    return fmt::format("({}.*assay_member(assay_private<{}>()))", object, std::ranges::find(needs_.private_fields, name) - needs_.private_fields.begin());
+    return fmt::format("({}.*assay_member(assay_private<{}>()))", object,
+                       std::ranges::find(needs_.private_fields, name) - needs_.private_fields.begin());
 }
 
-Result<> CheckWriter::check_record(const Type& type, const std::string& expression, const Value& expected, const std::string& path) {
+Result<> CheckWriter::check_record(const Type& type, const std::string& expression, const Value& expected,
+                                   const std::string& path) {
     std::vector<Member> members = type.fields;
     append(members, type.overlays);
     if (type.tail) members.push_back(*type.tail);
     std::size_t checked = 0;
     for (const Member& field : members) {
         const Value* part = expected.find(field.name);
-        if (part == nullptr && !may_be_partial_ && field.union_end == 0 && (!type.tail || field.name != type.tail->name)) return misfit(expected, type);
+        if (part == nullptr && !may_be_partial_ && field.union_end == 0 &&
+            (!type.tail || field.name != type.tail->name))
+            return misfit(expected, type);
         if (part == nullptr) continue;
-        if (const std::optional<std::string> object = field_of(expression, field)) TRY(check(field.type, *object, *part, path + "." + field.name));
+        if (const std::optional<std::string> object = field_of(expression, field))
+            TRY(check(field.type, *object, *part, path + "." + field.name));
         ++checked;
     }
     if (!expected.is(ValueKind::Record) || checked != expected.items.size()) return misfit(expected, type);
     return {};
 }
 
-Result<> CheckWriter::check_container(const Type& type, const std::string& expression, const Value& expected, const std::string& path) {
+Result<> CheckWriter::check_container(const Type& type, const std::string& expression, const Value& expected,
+                                      const std::string& path) {
     const Type& element = types_[type.element];
     if (expected.find(mark::set) != nullptr && !type.is(Container::Optional)) return {};
     if (type.is(Container::Optional)) {
         require((expected.is(ValueKind::Null) ? "!" : "") + expression + ".has_value()");
-        return expected.is(ValueKind::Null) ? Result<>{} : check(type.element, "(*" + expression + ")", expected, element_path(path, element, 0, 0));
+        return expected.is(ValueKind::Null) ? Result<>{}
+                                            : check(type.element, "(*" + expression + ")", expected,
+                                                    element_path(path, element, 0, 0));
     }
     if (!expected.is_block()) return misfit(expected, type);
     if (depends_on_compilation(expected.bytes, file_name_)) return {};
-    const std::size_t terminator = type.is(Container::String) || type.is(Container::StringView) ? std::min(expected.padding, 1U) : 0;
+    const std::size_t terminator =
+        type.is(Container::String) || type.is(Container::StringView) ? std::min(expected.padding, 1U) : 0;
     require(fmt::format("{}.size() == {}", expression, expected.element_count() - terminator));
     if (expected.is(ValueKind::Bytes) && expected.element_count() != terminator)
-        require(fmt::format("assay_holds({}.data(), {}, {}, {})", expression, c_literal(expected.bytes), expected.bytes.size(), expected.padding - terminator));
+        require(fmt::format("assay_holds({}.data(), {}, {}, {})", expression, c_literal(expected.bytes),
+                            expected.bytes.size(), expected.padding - terminator));
     for (std::size_t index = 0; index < expected.items.size() && !type.is(Container::Hashed); ++index) {
-        const std::string part = type.is(Container::Vector) ? fmt::format("{}[{}]", expression, index) : fmt::format("assay_element({}, {})", expression, index);
+        const std::string part = type.is(Container::Vector)
+                                     ? fmt::format("{}[{}]", expression, index)
+                                     : fmt::format("assay_element({}, {})", expression, index);
         TRY(check(type.element, part, expected.items[index], element_path(path, element, index, 0)));
     }
     return {};
 }
 
-Result<> CheckWriter::check_block(const InputBlock& block, const std::string& pointer, const Value& expected, const std::string& path) {
+Result<> CheckWriter::check_block(const InputBlock& block, const std::string& pointer, const Value& expected,
+                                  const std::string& path) {
     const Type& type = types_[block.pointer];
     const Type& element = types_[type.element];
     if (expected.find(mark::any) != nullptr || expected.find(mark::digest) != nullptr) return {};
     if (element.kind == TypeKind::Stream) {
         const std::string content = expected.bytes + std::string(std::max(expected.padding, 1U) - 1, '\0');
-        require(fmt::format(fmt::runtime(element.stream == Stream::File ? "assay_file_holds({}, {}, {})" : "{}->str() == std::string({}, {})"),
-                            element.stream == Stream::File ? targets_.at(block.path).expression : pointer, c_literal(content), content.size()));
+        require(fmt::format(fmt::runtime(element.stream == Stream::File ? "assay_file_holds({}, {}, {})"
+                                                                        : "{}->str() == std::string({}, {})"),
+                            element.stream == Stream::File ? targets_.at(block.path).expression : pointer,
+                            c_literal(content), content.size()));
         return {};
     }
     may_be_partial_ = block.content->is(ValueKind::Steps) || unit_.language == Language::Cpp;
     const bool is_element = type.is_single && expected.find(mark::freed) == nullptr;
     if (is_element) targets_.try_emplace(path, pointer);
-    TRY(is_element ? check(type.element, "(*" + pointer + ")", expected, element_path(path, element, 0, 1)) : check_pointer(type, pointer, expected, path));
+    TRY(is_element ? check(type.element, "(*" + pointer + ")", expected, element_path(path, element, 0, 1))
+                   : check_pointer(type, pointer, expected, path));
     may_be_partial_ = false;
     return {};
 }
@@ -157,7 +182,10 @@ Result<> CheckWriter::check_calls(const Value* expected) {
     if (!needs_.has_outside) return expected == nullptr ? Result<>{} : fail("the function calls no stubs");
     text_ += "    assay_say_files();\n";
     for (const Value& line : expected != nullptr ? expected->items : std::vector<Value>{})
-        require("assay_called(" + (line.is_text() && !depends_on_compilation(line.bytes, file_name_) ? c_literal(line.bytes) : "0") + ")");
+        require("assay_called(" +
+                (line.is_text() && !depends_on_compilation(line.bytes, file_name_) ? c_literal(line.bytes)
+                                                                                   : "0") +
+                ")");
     require(R"(assay_called(""))");
     return {};
 }
@@ -167,13 +195,17 @@ Result<> CheckWriter::check_number(const Type& type, const std::string& expressi
         require(expression + (sign->integer < 0 ? " < 0" : " > 0"));
         return {};
     }
-    if (const Value* near = expected.find(mark::near); near != nullptr && expected.find(mark::within) != nullptr) {
-        require(fmt::format("__builtin_fabsl({} - {}) <= {}", expression, c_number(type, TRY(typed_number(type, 0, *near))), to_json(*expected.find(mark::within))));
+    if (const Value* near = expected.find(mark::near);
+        near != nullptr && expected.find(mark::within) != nullptr) {
+        require(fmt::format("__builtin_fabsl({} - {}) <= {}", expression,
+                            c_number(type, TRY(typed_number(type, 0, *near))),
+                            to_json(*expected.find(mark::within))));
         return {};
     }
     const Value typed = TRY(typed_number(type, 0, expected));
     if (type.kind == TypeKind::Enum && unit_.language == Language::Cpp) {
-        require(fmt::format("(long){} == {} /* {} */", expression, static_cast<std::int64_t>(typed.integer), c_comment_text(to_json(expected))));
+        require(fmt::format("(long){} == {} /* {} */", expression, static_cast<std::int64_t>(typed.integer),
+                            c_comment_text(to_json(expected))));
         return {};
     }
     const std::string number = c_number(type, typed);
@@ -190,8 +222,9 @@ Result<> CheckWriter::check_pointer(const Type& type, const std::string& express
         const std::optional<std::uint32_t> index = unit_.find_function(function->bytes);
         if (!index) return misfit(expected, type);
         const std::string& name = unit_.functions[*index].callee;
-        require(unit_.language == Language::Cpp ? fmt::format("{0} == static_cast<assay_type<decltype({0})>>({1})", expression, name)
-                                                : fmt::format("(void (*)(void)){} == (void (*)(void)){}", expression, name));
+        require(unit_.language == Language::Cpp
+                    ? fmt::format("{0} == static_cast<assay_type<decltype({0})>>({1})", expression, name)
+                    : fmt::format("(void (*)(void)){} == (void (*)(void)){}", expression, name));
     } else if (const Value* token = expected.find(mark::token)) {
         require(fmt::format("(unsigned long){} == {}", expression, token->integer));
     } else if (const Value* block = expected.find(mark::into);
@@ -205,7 +238,8 @@ Result<> CheckWriter::check_pointer(const Type& type, const std::string& express
     } else if (type.is_single && (expected.names.empty() || !expected.names.front().starts_with('$'))) {
         targets_.try_emplace(path, expression);
         if (!type.is_reference()) require(expression + " != 0");
-        return check(type.element, "(*" + expression + ")", expected, element_path(path, types_[type.element], 0, 1));
+        return check(type.element, "(*" + expression + ")", expected,
+                     element_path(path, types_[type.element], 0, 1));
     } else if (expected.is_block() ||
                (expected.is(ValueKind::Record) &&
                 (expected.names.empty() || !expected.names.front().starts_with('$')))) {
@@ -233,8 +267,8 @@ Result<> CheckWriter::check_elements(const Type& type, const std::string& expres
         return misfit(expected, type);
     if (expected.is(ValueKind::Bytes)) {
         if (depends_on_compilation(expected.bytes, file_name_)) return {};
-        require(fmt::format("assay_holds({}, {}, {}, {})", is_array ? "&" + expression + "[0]" : expression, c_literal(expected.bytes),
-                            expected.bytes.size(),
+        require(fmt::format("assay_holds({}, {}, {}, {})", is_array ? "&" + expression + "[0]" : expression,
+                            c_literal(expected.bytes), expected.bytes.size(),
                             is_array ? type.count - expected.bytes.size() : expected.padding));
         return {};
     }
@@ -245,7 +279,8 @@ Result<> CheckWriter::check_elements(const Type& type, const std::string& expres
         TRY(check(type.element, part, expected.items[index],
                   element_path(path, element, index, is_array ? 0 : count)));
     }
-    if (is_array && count < type.count && !type.is_complex && !element.is_class && !has_part(types_, element, TypeKind::Container)) {
+    if (is_array && count < type.count && !type.is_complex && !element.is_class &&
+        !has_part(types_, element, TypeKind::Container)) {
         require(fmt::format("assay_holds(&{}[{}], \"\", 0, {})", expression, count,
                             (type.count - count) * element.size));
     }

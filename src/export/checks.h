@@ -3,8 +3,8 @@
 #include <map>
 #include <string>
 
-#include "model/call.h"
 #include "export/row_needs.h"
+#include "model/call.h"
 
 namespace assay {
 
@@ -17,12 +17,15 @@ bool depends_on_compilation(std::string_view text, std::string_view file_name);
 /// Writes the C statements that compare objects with stored values.
 class CheckWriter {
 public:
-    CheckWriter(const Unit& unit, const std::vector<InputBlock>& blocks, std::string file_name, RowNeeds& needs);
+    CheckWriter(const Unit& unit, const std::vector<InputBlock>& blocks, std::string file_name,
+                RowNeeds& needs);
 
     /// `path` is what `$into` would call the object.
     Result<> check(TypeId id, const std::string& expression, const Value& expected, const std::string& path);
-    /// What an input block holds after the call. Of an object that calls have made, only some fields are named.
-    Result<> check_block(const InputBlock& block, const std::string& pointer, const Value& expected, const std::string& path);
+    /// What an input block holds after the call. Of an object that calls have made, only some fields are
+    /// named.
+    Result<> check_block(const InputBlock& block, const std::string& pointer, const Value& expected,
+                         const std::string& path);
     Result<> check_calls(const Value* expected);
     /// Returns the statement that takes a copy before the call.
     std::string check_unchanged(const std::string& address, TypeId element, std::size_t count);
@@ -37,8 +40,10 @@ private:
     Result<> check_elements(const Type& type, const std::string& expression, const Value& expected,
                             const std::string& path);
 
-    Result<> check_record(const Type& type, const std::string& expression, const Value& expected, const std::string& path);
-    Result<> check_container(const Type& type, const std::string& expression, const Value& expected, const std::string& path);
+    Result<> check_record(const Type& type, const std::string& expression, const Value& expected,
+                          const std::string& path);
+    Result<> check_container(const Type& type, const std::string& expression, const Value& expected,
+                             const std::string& path);
     /// Nothing if it is out of reach.
     std::optional<std::string> field_of(const std::string& object, const Member& field);
 

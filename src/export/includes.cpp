@@ -1,5 +1,7 @@
 #include "export/includes.h"
+
 #include <fmt/core.h>
+
 #include "program/harness.h"
 
 namespace assay {
@@ -9,11 +11,15 @@ namespace {
 std::set<std::string> private_names(const Source& source) {
     std::set<std::string> names(source.reading.local_names.begin(), source.reading.local_names.end());
     for (const Function& function : source.unit().functions) {
-        const bool is_free = function.calling == Calling::Plain && !function.is_hidden && !function.plain_name().starts_with("operator");
-        if ((function.is_static && is_free && function.place.file == source.file.path) || function.name == "main") names.emplace(function.plain_name());
+        const bool is_free = function.calling == Calling::Plain && !function.is_hidden &&
+                             !function.plain_name().starts_with("operator");
+        if ((function.is_static && is_free && function.place.file == source.file.path) ||
+            function.name == "main")
+            names.emplace(function.plain_name());
     }
     for (const Global& global : source.unit().globals) {
-        if (global.is_static && global.file == source.file.path) names.insert(global.member.name.substr(global.member.name.rfind(':') + 1));
+        if (global.is_static && global.file == source.file.path)
+            names.insert(global.member.name.substr(global.member.name.rfind(':') + 1));
     }
     return names;
 }
@@ -31,19 +37,23 @@ Strings macros_in(std::string_view text) {
     return names;
 }
 
-
-/// The user's headers that the source includes once, and that have nothing to keep them from being read again.
+/// The user's headers that the source includes once, and that have nothing to keep them from being read
+/// again.
 std::set<std::string> unguarded_headers(const Source& source) {
     std::map<std::string, std::size_t> entries;
     for (const std::string_view line : split(source.text, '\n')) {
-        if (line.starts_with("# 1 \"") && line.ends_with(".h\" 1")) ++entries[resolved(line.substr(5, line.size() - 8))];
+        if (line.starts_with("# 1 \"") && line.ends_with(".h\" 1"))
+            ++entries[resolved(line.substr(5, line.size() - 8))];
     }
     std::set<std::string> headers;
     for (const auto& [path, count] : entries) {
         const std::string text = read_file(path).value_or("#pragma once");
         const std::size_t first = ("\n" + text).find("\n#");
-        const std::string_view directive = first == std::string::npos ? "" : std::string_view(text).substr(first, text.find('\n', first) - first);
-        const bool is_guarded = directive.contains("ifndef") || directive.contains("!defined") || directive.contains("! defined") || text.contains("pragma once");
+        const std::string_view directive =
+            first == std::string::npos ? ""
+                                       : std::string_view(text).substr(first, text.find('\n', first) - first);
+        const bool is_guarded = directive.contains("ifndef") || directive.contains("!defined") ||
+                                directive.contains("! defined") || text.contains("pragma once");
         if (count == 1 && !is_guarded) headers.insert(path);
     }
     return headers;
@@ -53,16 +63,19 @@ std::set<std::string> unguarded_headers(const Source& source) {
 std::vector<std::pair<std::string, std::string>> own_macros(const Source& source, const Source& subject) {
     std::vector<std::pair<std::string, std::string>> macros;
     for (const std::string& flag : source.flags.preprocessing) {
-        if (!flag.starts_with("-D") || flag.size() == 2 || contains(subject.flags.preprocessing, flag)) continue;
+        if (!flag.starts_with("-D") || flag.size() == 2 || contains(subject.flags.preprocessing, flag))
+            continue;
         const std::size_t equals = std::min(flag.find('='), flag.size());
-        macros.emplace_back(flag.substr(2, equals - 2), equals == flag.size() ? "1" : flag.substr(equals + 1));
+        macros.emplace_back(flag.substr(2, equals - 2),
+                            equals == flag.size() ? "1" : flag.substr(equals + 1));
     }
     return macros;
 }
 
 std::string declaration_of_main(const Unit& unit) {
     const Function& main = unit.functions[*unit.find_function("main")];
-    return fmt::format("int main(int, {}) __asm__(\"assay_main_under_test\");\n", unit.types[main.parameters.back().type].spelling);
+    return fmt::format("int main(int, {}) __asm__(\"assay_main_under_test\");\n",
+                       unit.types[main.parameters.back().type].spelling);
 }
 
 }  // namespace
@@ -76,9 +89,13 @@ Result<std::string> includes_for(const Program& program, const fs::path& folder,
         const Source& source = *program.sources()[index];
         const std::string path = portable_path(source.file.path, folder);
         if (path.find_first_of("\"\n") != std::string::npos)
-            return fail("C cannot include a file with a quote or a line break in its path", {source.file.path});
-        for (const std::string& header : program.sources().size() > 1 ? unguarded_headers(source) : std::set<std::string>{}) {
-            if (!headers_read.insert(header).second) text += fmt::format("#import \"{}\" /* It has no guard, and is not to be read again. */\n", portable_path(header, folder));
+            return fail("C cannot include a file with a quote or a line break in its path",
+                        {source.file.path});
+        for (const std::string& header :
+             program.sources().size() > 1 ? unguarded_headers(source) : std::set<std::string>{}) {
+            if (!headers_read.insert(header).second)
+                text += fmt::format("#import \"{}\" /* It has no guard, and is not to be read again. */\n",
+                                    portable_path(header, folder));
         }
         Strings macros;
         for (const std::string& name : private_names(source)) {
@@ -87,14 +104,18 @@ Result<std::string> includes_for(const Program& program, const fs::path& folder,
             macros.push_back(name);
         }
         if (contains(macros, "main")) text += "#pragma GCC diagnostic ignored \"-Wreturn-type\"\n";
-        if (contains(macros, "main") && program.unit().language == Language::C) text += "#pragma GCC diagnostic ignored \"-Wmissing-prototypes\"\n";
+        if (contains(macros, "main") && program.unit().language == Language::C)
+            text += "#pragma GCC diagnostic ignored \"-Wmissing-prototypes\"\n";
         for (const auto& [name, value] : own_macros(source, program.subject())) {
             text += fmt::format("#undef {0}\n#define {0} {1}\n", name, value);
             macros.push_back(name);
         }
-        const bool is_c_in_cpp = source.unit().language == Language::C && program.unit().language == Language::Cpp;
-        text += fmt::format("{}#include \"{}\"\n{}", is_c_in_cpp ? "extern \"C\" {\n" : "", path, is_c_in_cpp ? "}\n" : "");
-        if (index + 1 < program.sources().size()) append(macros, macros_in(TRY(read_text_file(source.file.path))));
+        const bool is_c_in_cpp =
+            source.unit().language == Language::C && program.unit().language == Language::Cpp;
+        text += fmt::format("{}#include \"{}\"\n{}", is_c_in_cpp ? "extern \"C\" {\n" : "", path,
+                            is_c_in_cpp ? "}\n" : "");
+        if (index + 1 < program.sources().size())
+            append(macros, macros_in(TRY(read_text_file(source.file.path))));
         for (const std::string& name : macros) text += fmt::format("#undef {}\n", name);
         text += inline_definitions(source.unit()).substr(1);
     }

@@ -3,12 +3,12 @@
 #include <fmt/core.h>
 
 #include "export/checks.h"
+#include "export/inputs.h"
 #include "export/literals.h"
 #include "model/comparison.h"
 #include "model/json.h"
 #include "model/numbers.h"
 #include "program/harness.h"
-#include "export/inputs.h"
 #include "support/hash.h"
 
 namespace assay {
@@ -17,7 +17,10 @@ namespace {
 bool has_raw_pointer(const Types& types, const Type& type, const Value& value) {
     if (type.kind == TypeKind::Pointer) return true;
     for (std::size_t index = 0; index < value.items.size(); ++index) {
-        if (has_raw_pointer(types, types[type.kind == TypeKind::Record ? type.fields[index].type : type.element], value.items[index])) return true;
+        if (has_raw_pointer(types,
+                            types[type.kind == TypeKind::Record ? type.fields[index].type : type.element],
+                            value.items[index]))
+            return true;
     }
     return false;
 }
@@ -35,8 +38,15 @@ std::string identifier_of(const Table& table) {
 class RowWriter {
 public:
     RowWriter(const TableGroup& group, Call call, Value expected, RowNeeds& needs)
-        : program_(group.workshop().program()), unit_(program_.unit()), types_(unit_.types), function_(unit_.functions[group.function()]),
-          globals_(program_.reach(group.function()).globals), call_(std::move(call)), expected_(std::move(expected)), blocks_(blocks_of(unit_, call_)), needs_(needs),
+        : program_(group.workshop().program()),
+          unit_(program_.unit()),
+          types_(unit_.types),
+          function_(unit_.functions[group.function()]),
+          globals_(program_.reach(group.function()).globals),
+          call_(std::move(call)),
+          expected_(std::move(expected)),
+          blocks_(blocks_of(unit_, call_)),
+          needs_(needs),
           inputs_((unit_.language == Language::C ? c_input_writer : cpp_input_writer)(unit_, blocks_, needs)),
           checks_(unit_, blocks_, program_.subject().file.path.filename(), needs) {}
 
@@ -52,7 +62,8 @@ public:
         }
         lines.push_back(fmt::format("*assay_errno() = {};", number_given(Role::ErrorNumber)));
         const Value* thrown = expectation(channel::thrown);
-        lines.push_back(thrown != nullptr ? expecting_exception(call, *thrown) : inputs_->keep(function_, call, "assay_result"));
+        lines.push_back(thrown != nullptr ? expecting_exception(call, *thrown)
+                                          : inputs_->keep(function_, call, "assay_result"));
         TRY(write_checks(thrown == nullptr));
         return inputs_->text() + copies_ + "    " + join(lines, "\n    ") + "\n" + checks_.text();
     }
@@ -60,15 +71,21 @@ public:
 private:
     Integer number_given(Role role) const {
         const auto input = std::ranges::find(call_.inputs, role, &Input::role);
-        return input != call_.inputs.end() ? call_.values.items[static_cast<std::size_t>(input - call_.inputs.begin())].integer : 0;
+        return input != call_.inputs.end()
+                   ? call_.values.items[static_cast<std::size_t>(input - call_.inputs.begin())].integer
+                   : 0;
     }
 
     const Value* expectation(std::string_view name) { return expected_.find(known_.emplace_back(name)); }
 
     std::string expecting_exception(const std::string& call, const Value& thrown) const {
-        const bool is_checked = thrown.is_text() && !depends_on_compilation(thrown.bytes, program_.subject().file.path.filename().native());
-        return fmt::format("try {{\n        {};\n        ASSAY_CHECK(!\"an exception\");\n    }} catch (...) {{\n        {}\n    }}", call,
-                           is_checked ? "ASSAY_CHECK(assay_thrown() == " + c_literal(thrown.bytes) + ");" : "");
+        const bool is_checked =
+            thrown.is_text() &&
+            !depends_on_compilation(thrown.bytes, program_.subject().file.path.filename().native());
+        return fmt::format(
+            "try {{\n        {};\n        ASSAY_CHECK(!\"an exception\");\n    }} catch (...) {{\n        "
+            "{}\n    }}",
+            call, is_checked ? "ASSAY_CHECK(assay_thrown() == " + c_literal(thrown.bytes) + ");" : "");
     }
 
     /// What the row does not name must stay as it was.
@@ -76,24 +93,33 @@ private:
         const InputBlock& block = blocks_[index];
         const Type& pointer = types_[block.pointer];
         const Type& element = types_[pointer.element];
-        const bool is_spent = pointer.passing >= Passing::Moved || (function_.calling == Calling::Destructor && index == 0);
+        const bool is_spent =
+            pointer.passing >= Passing::Moved || (function_.calling == Calling::Destructor && index == 0);
         if (pointer.points_to_const || is_spent) return {};
         if (element.kind == TypeKind::Stream || has_part(types_, element, TypeKind::Container)) {
-            const auto has_pointer = [&](const Value& item) { return has_raw_pointer(types_, element, item); };
+            const auto has_pointer = [&](const Value& item) {
+                return has_raw_pointer(types_, element, item);
+            };
             if (has_steps_ || std::ranges::any_of(block.content->items, has_pointer)) return {};
-            return checks_.check_block(block, inputs_->typed_block(index), stored_part(unit_, call_, block.pointer, *block.content), name);
+            return checks_.check_block(block, inputs_->typed_block(index),
+                                       stored_part(unit_, call_, block.pointer, *block.content), name);
         }
         // A call before the row's own may have freed it, or moved what it points at.
         const bool is_made = block.content->is(ValueKind::Steps);
-        if (is_made ? element.kind == TypeKind::Record && !has_part(types_, element, TypeKind::Pointer) : !block.path.contains('#') && (!has_steps_ || !has_part(types_, element, TypeKind::Pointer)))
-            copies_ += checks_.check_unchanged(block_variable(index), pointer.element, is_made ? 1 : block.content->element_count());
+        if (is_made
+                ? element.kind == TypeKind::Record && !has_part(types_, element, TypeKind::Pointer)
+                : !block.path.contains('#') && (!has_steps_ || !has_part(types_, element, TypeKind::Pointer)))
+            copies_ += checks_.check_unchanged(block_variable(index), pointer.element,
+                                               is_made ? 1 : block.content->element_count());
         return {};
     }
 
     Result<> write_checks(bool returns) {
         const Value* error = expectation(channel::error_number);
         if (error == nullptr || error->find(mark::any) == nullptr)
-            checks_.require(fmt::format("*assay_errno() == {}", error != nullptr ? TRY(typed_error_number(*error)).integer : number_given(Role::ErrorNumber)));
+            checks_.require(fmt::format("*assay_errno() == {}", error != nullptr
+                                                                    ? TRY(typed_error_number(*error)).integer
+                                                                    : number_given(Role::ErrorNumber)));
         if (returns && types_[function_.result].kind != TypeKind::Void) {
             const Value* result = expectation(channel::result);
             if (result == nullptr) return fail("the row has no expectation for the result");
@@ -101,19 +127,26 @@ private:
         }
         for (std::size_t index = 0; index < blocks_.size(); ++index) {
             const Value* content = expectation(std::string(channel::block_prefix) + blocks_[index].path);
-            TRY(content != nullptr ? checks_.check_block(blocks_[index], inputs_->typed_block(index), *content, known_.back()) : check_unchanged(index, known_.back()));
+            TRY(content != nullptr ? checks_.check_block(blocks_[index], inputs_->typed_block(index),
+                                                         *content, known_.back())
+                                   : check_unchanged(index, known_.back()));
         }
         for (const std::uint32_t index : globals_) {
             const Member& global = unit_.globals[index].member;
             const Type& type = types_[global.type];
             const Value* value = expectation(std::string(channel::global_prefix) + global.name);
-            const bool is_shallow = !has_part(types_, type, TypeKind::Container) && (!has_steps_ || !has_part(types_, type, TypeKind::Pointer)) && type.kind != TypeKind::Opaque;
+            const bool is_shallow = !has_part(types_, type, TypeKind::Container) &&
+                                    (!has_steps_ || !has_part(types_, type, TypeKind::Pointer)) &&
+                                    type.kind != TypeKind::Opaque;
             if (value != nullptr) TRY(checks_.check(global.type, global.name, *value, known_.back()));
-            if (value == nullptr && is_shallow) copies_ += checks_.check_unchanged("&" + global.name, global.type, 1);
+            if (value == nullptr && is_shallow)
+                copies_ += checks_.check_unchanged("&" + global.name, global.type, 1);
         }
         TRY(checks_.check_calls(expectation(channel::calls)));
         for (std::size_t index = 0; index < expected_.names.size(); ++index) {
-            if (!contains(known_, expected_.names[index]) && expected_.items[index].find(mark::any) == nullptr) return fail("the function has no output " + expected_.names[index]);
+            if (!contains(known_, expected_.names[index]) &&
+                expected_.items[index].find(mark::any) == nullptr)
+                return fail("the function has no output " + expected_.names[index]);
         }
         return {};
     }

@@ -2,8 +2,8 @@
 
 #include <string>
 
-#include "table/table_group.h"
 #include "export/row_needs.h"
+#include "table/table_group.h"
 
 namespace assay {
 

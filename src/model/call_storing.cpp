@@ -1,5 +1,6 @@
 #include <algorithm>
 #include <cmath>
+
 #include "model/call.h"
 #include "model/numbers.h"
 
@@ -22,15 +23,19 @@ public:
                 list(type.fields[index].type, item, path + "." + type.fields[index].name);
             } else if (item.is_block()) {
                 const std::size_t count = value.is(ValueKind::Steps) ? 1 : value.items.size();
-                list(type.element, item, element_path(path, unit_.types[type.element], index, type.kind == TypeKind::Pointer ? count : 0));
+                list(type.element, item,
+                     element_path(path, unit_.types[type.element], index,
+                                  type.kind == TypeKind::Pointer ? count : 0));
             }
         }
     }
 
     void list_step(const Value& step, const std::string& object, std::size_t position) {
-        const std::vector<Member>& parameters = unit_.functions[static_cast<std::size_t>(step.integer)].parameters;
+        const std::vector<Member>& parameters =
+            unit_.functions[static_cast<std::size_t>(step.integer)].parameters;
         for (std::size_t index = 0; index < step.items.size(); ++index)
-            list(parameters[index].type, step.items[index], argument_path(object, position, parameters[index]));
+            list(parameters[index].type, step.items[index],
+                 argument_path(object, position, parameters[index]));
     }
 
     std::vector<InputBlock> blocks;
@@ -41,7 +46,8 @@ private:
 
 class Storer {
 public:
-    Storer(const Unit& unit, const Call& call) : unit_(unit), types_(unit.types), blocks_(blocks_of(unit, call)) {}
+    Storer(const Unit& unit, const Call& call)
+        : unit_(unit), types_(unit.types), blocks_(blocks_of(unit, call)) {}
 
     Value input(const Input& input, const Value& value) const {
         if (input.role == Role::ErrorNumber) return stored_error_number(static_cast<int>(value.integer));
@@ -59,10 +65,13 @@ private:
         if (value.is(ValueKind::Reference))
             return stored_reference(blocks_[value.block].path, 1, static_cast<std::size_t>(value.integer));
         if (type.kind == TypeKind::Record) return record(type, value, type.is_answer);
-        Value elements = value.is(ValueKind::Bytes) ? Value::of_bytes(value.bytes, value.padding) : Value::list();
-        for (const Value* item : held_elements(type, value)) elements.items.push_back(stored(type.element, *item));
+        Value elements =
+            value.is(ValueKind::Bytes) ? Value::of_bytes(value.bytes, value.padding) : Value::list();
+        for (const Value* item : held_elements(type, value))
+            elements.items.push_back(stored(type.element, *item));
         if (type.kind == TypeKind::Container) return stored_container(type, std::move(elements));
-        return type.kind == TypeKind::Pointer ? stored_block(types_, type, std::move(elements)) : stored_array(std::move(elements));
+        return type.kind == TypeKind::Pointer ? stored_block(types_, type, std::move(elements))
+                                              : stored_array(std::move(elements));
     }
 
     /// A stub's answer, and a struct with many fields, name only those that are not zero.
@@ -72,7 +81,8 @@ private:
         Value fields = Value::record();
         for (std::size_t index = 0; index < type.fields.size(); ++index) {
             const Member& field = type.fields[index];
-            if (!is_terse || !is_empty(types_[field.type], value.items[index])) fields.add(field.name, stored(field.type, value.items[index]));
+            if (!is_terse || !is_empty(types_[field.type], value.items[index]))
+                fields.add(field.name, stored(field.type, value.items[index]));
         }
         return fields;
     }
@@ -81,13 +91,16 @@ private:
         if (type.kind == TypeKind::Pointer) return value.is(ValueKind::Null);
         if (type.kind == TypeKind::Container) return value.element_count() == 0;
         for (std::size_t index = 0; index < value.items.size(); ++index) {
-            if (!is_empty(types_[type.kind == TypeKind::Record ? type.fields[index].type : type.element], value.items[index])) return false;
+            if (!is_empty(types_[type.kind == TypeKind::Record ? type.fields[index].type : type.element],
+                          value.items[index]))
+                return false;
         }
         return !value.items.empty() || (is_blank(value) && !std::signbit(value.real));
     }
 
     Value address(const Type& pointer, const Value& value) const {
-        if (types_[pointer.element].kind != TypeKind::Function) return Value::marked(mark::token, Value::of_integer(value.integer));
+        if (types_[pointer.element].kind != TypeKind::Function)
+            return Value::marked(mark::token, Value::of_integer(value.integer));
         const std::size_t index = callback_index(value);
         return value.integer < 0 ? Value::marked(mark::stub, Value::of_text(unit_.stubs[index].name))
                                  : Value::marked(mark::function, Value::of_text(unit_.functions[index].name));
@@ -95,16 +108,20 @@ private:
 
     Value steps(TypeId object, const Value& value) const {
         Value list = Value::list();
-        for (const Value& item : value.items) list.items.push_back(item.is(ValueKind::Step) ? step(item) : Value::marked(mark::set, stored(object, item)));
+        for (const Value& item : value.items)
+            list.items.push_back(item.is(ValueKind::Step) ? step(item)
+                                                          : Value::marked(mark::set, stored(object, item)));
         return list;
     }
 
     Value step(const Value& value) const {
         const Function& function = unit_.functions[static_cast<std::size_t>(value.integer)];
-        Value arguments = value.items.size() < function.parameters.size() ? Value::marked(mark::same) : Value::record();
+        Value arguments =
+            value.items.size() < function.parameters.size() ? Value::marked(mark::same) : Value::record();
         for (std::size_t index = 0; index < value.items.size(); ++index) {
             const Member& parameter = function.parameters[index];
-            if (!value.items[index].is(ValueKind::Self)) arguments.add(parameter.name, stored(parameter.type, value.items[index]));
+            if (!value.items[index].is(ValueKind::Self))
+                arguments.add(parameter.name, stored(parameter.type, value.items[index]));
         }
         Value call = Value::marked(function.name, std::move(arguments));
         if (value.padding != 0) call.add(mark::replaces, Value::of_bool(true));
@@ -125,7 +142,8 @@ bool is_stored_zero(const Value& value) {
 }  // namespace
 
 bool is_blank(const Value& typed) {
-    return typed.integer == 0 && typed.real == 0 && !typed.is(ValueKind::Step) && typed.bytes.find_first_not_of('\0') == std::string::npos &&
+    return typed.integer == 0 && typed.real == 0 && !typed.is(ValueKind::Step) &&
+           typed.bytes.find_first_not_of('\0') == std::string::npos &&
            std::ranges::all_of(typed.items, is_blank);
 }
 
@@ -133,7 +151,8 @@ std::string argument_path(const std::string& object, std::size_t step, const Mem
     return object + "#" + std::to_string(step + 1) + "." + parameter.name;
 }
 
-std::string element_path(const std::string& block, const Type& element, std::size_t index, std::size_t count) {
+std::string element_path(const std::string& block, const Type& element, std::size_t index,
+                         std::size_t count) {
     return count == 1 && element.kind == TypeKind::Record ? block : block + "[" + std::to_string(index) + "]";
 }
 
@@ -188,7 +207,9 @@ Value stored_block(const Types& types, const Type& pointer, Value elements) {
 }
 
 Value stored_container(const Type& container, Value elements) {
-    if (container.is(Container::String) || container.is(Container::StringView) || container.spelling == "bytes") ++elements.padding;
+    if (container.is(Container::String) || container.is(Container::StringView) ||
+        container.spelling == "bytes")
+        ++elements.padding;
     if (!container.is(Container::Optional)) return elements;
     return elements.items.empty() ? Value{} : std::move(elements.items.front());
 }
@@ -196,15 +217,19 @@ Value stored_container(const Type& container, Value elements) {
 Value stored_array(Value elements) {
     constexpr std::size_t always_shown = 4;
     if (elements.is(ValueKind::Bytes)) elements.padding = 1;
-    while (elements.items.size() > always_shown && is_stored_zero(elements.items.back())) elements.items.pop_back();
+    while (elements.items.size() > always_shown && is_stored_zero(elements.items.back()))
+        elements.items.pop_back();
     return elements;
 }
 
-Value stored_part(const Unit& unit, const Call& call, TypeId type, const Value& typed) { return Storer(unit, call).input({.type = type}, typed); }
+Value stored_part(const Unit& unit, const Call& call, TypeId type, const Value& typed) {
+    return Storer(unit, call).input({.type = type}, typed);
+}
 
 bool comes_from_new(const Unit& unit, const Type& pointer, const Value& typed) {
     const bool is_one = typed.is(ValueKind::Steps) || typed.items.size() == 1;
-    return unit.language == Language::Cpp && (pointer.is_single || (is_one && unit.types[pointer.element].kind == TypeKind::Record));
+    return unit.language == Language::Cpp &&
+           (pointer.is_single || (is_one && unit.types[pointer.element].kind == TypeKind::Record));
 }
 
 }  // namespace assay

@@ -3,8 +3,8 @@
 #include "model/call.h"
 #include "model/display.h"
 #include "model/json.h"
-#include "model/numbers.h"
 #include "model/lifecycle.h"
+#include "model/numbers.h"
 
 namespace assay {
 namespace {
@@ -18,10 +18,10 @@ public:
         if (input.role == Role::ErrorNumber) return typed_error_number(stored);
         if (input.role == Role::Before) return typed_steps(nullptr, stored);
         if (input.role != Role::FailingAllocation) return typed(input.type, 0, stored);
-        if (!stored.is(ValueKind::Integer) || stored.integer < 0) return fail("allocations are counted from 1");
+        if (!stored.is(ValueKind::Integer) || stored.integer < 0)
+            return fail("allocations are counted from 1");
         return stored;
     }
-
 
     Result<Value> typed(TypeId id, unsigned bit_width, const Value& stored) {
         const Type& type = types_[id];
@@ -68,12 +68,14 @@ private:
         const Type& element = types_[type.element];
         if (stored.is(ValueKind::Null) && !type.is_reference()) return stored;
         // Behind a reference to a pointer, a mark is about that pointer.
-        if (type.is_single && element.kind == TypeKind::Pointer) return typed_elements(type, {.kind = ValueKind::List, .items = {stored}});
+        if (type.is_single && element.kind == TypeKind::Pointer)
+            return typed_elements(type, {.kind = ValueKind::List, .items = {stored}});
         if (const Value* calls = stored.find(mark::calls)) return typed_steps(&type, *calls);
         if (element.kind == TypeKind::Function) return typed_callback(type, stored);
         if (element.kind == TypeKind::Stream) return without_terminator(type, stored);
         if (const Value* token = stored.find(mark::token)) {
-            if (token->integer < 1 || token->integer >= Integer{token_limit}) return fail(R"(a "$token" is a number from 1 to 255)");
+            if (token->integer < 1 || token->integer >= Integer{token_limit})
+                return fail(R"(a "$token" is a number from 1 to 255)");
             return Value::of_integer(token->integer);
         }
         if (const Value* block = stored.find(mark::into)) {
@@ -103,18 +105,22 @@ private:
 
     /// Bytes that are written as a string, though no zero follows them.
     static Result<Value> without_terminator(const Type& type, Value stored) {
-        if (!stored.is(ValueKind::Bytes)) return fail(fmt::format("{} does not fit {}", display(stored), type.spelling));
+        if (!stored.is(ValueKind::Bytes))
+            return fail(fmt::format("{} does not fit {}", display(stored), type.spelling));
         stored.bytes.append(std::max(std::exchange(stored.padding, 0), 1U) - 1, '\0');
         return stored;
     }
 
     Result<Value> typed_container(const Type& type, const Value& stored) {
-        if (type.is(Container::String) || type.is(Container::StringView) || (holds_bytes(types_, type) && stored.is_text()))
+        if (type.is(Container::String) || type.is(Container::StringView) ||
+            (holds_bytes(types_, type) && stored.is_text()))
             return without_terminator(type, stored);
         const bool is_optional = type.is(Container::Optional);
         if (is_optional && stored.is(ValueKind::Null)) return Value::list();
-        Value elements = TRY(typed_elements(type, is_optional ? Value{.kind = ValueKind::List, .items = {stored}} : stored));
-        if (!elements.items.empty() && !can_be_filled(types_, type)) return fail("a row can give only an empty " + type.spelling);
+        Value elements = TRY(
+            typed_elements(type, is_optional ? Value{.kind = ValueKind::List, .items = {stored}} : stored));
+        if (!elements.items.empty() && !can_be_filled(types_, type))
+            return fail("a row can give only an empty " + type.spelling);
         elements.bytes.append(std::exchange(elements.padding, 0), '\0');
         return elements;
     }
@@ -123,9 +129,12 @@ private:
         const Value* stub = stored.find(mark::stub);
         const Value* function = stored.find(mark::function);
         for (std::size_t index = 0; stub != nullptr && index < unit_.stubs.size(); ++index) {
-            if (unit_.stubs[index].name == stub->bytes && unit_.stubs[index].callback == pointer.element) return callback_value(index, true);
+            if (unit_.stubs[index].name == stub->bytes && unit_.stubs[index].callback == pointer.element)
+                return callback_value(index, true);
         }
-        const auto fits = [&](const Function& candidate) { return candidate.type == pointer.element && candidate.calling == Calling::Plain; };
+        const auto fits = [&](const Function& candidate) {
+            return candidate.type == pointer.element && candidate.calling == Calling::Plain;
+        };
         const auto index = function != nullptr ? unit_.find_function(function->bytes, fits) : std::nullopt;
         if (index && fits(unit_.functions[*index])) return callback_value(*index, false);
         return fail(display(stored) + " is no function or stub of the type " + pointer.spelling);
@@ -133,23 +142,29 @@ private:
 
     /// `pointer` is to the object that the steps make, if there is one.
     Result<Value> typed_steps(const Type* pointer, const Value& stored) {
-        if (!stored.is(ValueKind::List) || (pointer != nullptr && stored.items.empty())) return fail(display(stored) + " is not a list of calls");
+        if (!stored.is(ValueKind::List) || (pointer != nullptr && stored.items.empty()))
+            return fail(display(stored) + " is not a list of calls");
         Value steps{.kind = ValueKind::Steps};
         for (const Value& item : stored.items) {
             const Value* start = pointer != nullptr && steps.items.empty() ? item.find(mark::set) : nullptr;
-            steps.items.push_back(start != nullptr ? TRY(typed(pointer->element, 0, *start)) : TRY(typed_step(item)));
-            if (start == nullptr) TRY(check_step(unit_, pointer, steps.items.back(), steps.items.size() == 1));
+            steps.items.push_back(start != nullptr ? TRY(typed(pointer->element, 0, *start))
+                                                   : TRY(typed_step(item)));
+            if (start == nullptr)
+                TRY(check_step(unit_, pointer, steps.items.back(), steps.items.size() == 1));
         }
         return steps;
     }
 
     Result<Value> typed_step(const Value& stored) {
         const bool replaces = stored.find(mark::replaces) != nullptr;
-        if (stored.names.size() != (replaces ? 2U : 1U)) return fail(display(stored) + R"( is not a call such as {"f": {"a": 1}})");
+        if (stored.names.size() != (replaces ? 2U : 1U))
+            return fail(display(stored) + R"( is not a call such as {"f": {"a": 1}})");
         const std::size_t which = stored.names.front() == mark::replaces ? 1 : 0;
         const std::string& name = stored.names[which];
         const Value& arguments = stored.items[which];
-        const auto is_given = [&](const Member& parameter) { return arguments.find(parameter.name) != nullptr; };
+        const auto is_given = [&](const Member& parameter) {
+            return arguments.find(parameter.name) != nullptr;
+        };
         const auto fits = [&](const Function& function) {
             const auto given = static_cast<std::size_t>(std::ranges::count_if(function.parameters, is_given));
             return given == arguments.names.size() && given + 1 >= function.parameters.size();
@@ -164,8 +179,10 @@ private:
         if (!arguments.is(ValueKind::Record) || (!fits(function) && !is_by_position))
             return fail(fmt::format("{} are not the arguments of {}", display(arguments), name));
         for (const Member& parameter : function.parameters) {
-            const Value* given = is_by_position ? &arguments.items[step.items.size()] : arguments.find(parameter.name);
-            step.items.push_back(given != nullptr ? TRY(typed(parameter.type, 0, *given)) : Value{.kind = ValueKind::Self});
+            const Value* given =
+                is_by_position ? &arguments.items[step.items.size()] : arguments.find(parameter.name);
+            step.items.push_back(given != nullptr ? TRY(typed(parameter.type, 0, *given))
+                                                  : Value{.kind = ValueKind::Self});
         }
         return step;
     }
@@ -207,8 +224,10 @@ Result<Input> state_named(const Unit& unit, const std::string& name, const Strin
     if (name.ends_with(channel::answers_suffix)) {
         const std::string function = name.substr(0, name.size() - channel::answers_suffix.size());
         const auto stub = std::ranges::find(unit.stubs, function, &StandIn::name);
-        if (stub == unit.stubs.end() || !stub->answers) return fail("the code calls no stub " + function + " that a row can give answers to");
-        return Input{name, Role::Answers, static_cast<std::uint32_t>(stub - unit.stubs.begin()), *stub->answers};
+        if (stub == unit.stubs.end() || !stub->answers)
+            return fail("the code calls no stub " + function + " that a row can give answers to");
+        return Input{name, Role::Answers, static_cast<std::uint32_t>(stub - unit.stubs.begin()),
+                     *stub->answers};
     }
     if (!name.starts_with(channel::global_prefix)) {
         return fail("there is no parameter \"" + name + "\"" + suggestion(name, parameters));

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cmath>
+
 #include "model/json.h"
 #include "support/hash.h"
 
@@ -76,10 +77,13 @@ bool matches(const Value& expected, const Value& actual) {
     if (const Value* sign = expected.find(mark::sign); sign != nullptr && actual.is(ValueKind::Integer)) {
         return sign->integer == sign_of(actual.integer);
     }
-    if (const Value* sum = expected.find(mark::digest); sum != nullptr && actual.find(mark::digest) == nullptr)
+    if (const Value* sum = expected.find(mark::digest);
+        sum != nullptr && actual.find(mark::digest) == nullptr)
         return sum->bytes == digest_value(actual).items.front().bytes;
-    if (const Value* near = expected.find(mark::near); near != nullptr && expected.find(mark::within) != nullptr && number_in(actual))
-        return std::abs(number_in(*near).value_or(NAN) - *number_in(actual)) <= number_in(*expected.find(mark::within)).value_or(0);
+    if (const Value* near = expected.find(mark::near);
+        near != nullptr && expected.find(mark::within) != nullptr && number_in(actual))
+        return std::abs(number_in(*near).value_or(NAN) - *number_in(actual)) <=
+               number_in(*expected.find(mark::within)).value_or(0);
     // A long double holds every 64-bit integer and every double exactly. NaN is stored as text.
     if (const auto left = number_in(expected), right = number_in(actual); left && right) {
         return *left == *right && std::signbit(*left) == std::signbit(*right);
@@ -146,7 +150,9 @@ bool has_checked_part(const Value& value) {
     return value.items.empty() || std::ranges::any_of(value.items, has_checked_part);
 }
 
-Value digest_value(const Value& value) { return Value::marked(mark::digest, Value::of_text(digest({to_json(value)}))); }
+Value digest_value(const Value& value) {
+    return Value::marked(mark::digest, Value::of_text(digest({to_json(value)})));
+}
 
 Value abridged(Value value, std::size_t longest) {
     if (to_json(value).size() <= longest) return value;

@@ -13,7 +13,9 @@ constexpr std::size_t most_differences = 12;
 
 std::string without_scope(std::string_view name) {
     const std::size_t at = name.starts_with('*') ? 1 : 0;
-    return name.substr(at).starts_with(channel::global_prefix) ? std::string(name).erase(at, channel::global_prefix.size()) : std::string(name);
+    return name.substr(at).starts_with(channel::global_prefix)
+               ? std::string(name).erase(at, channel::global_prefix.size())
+               : std::string(name);
 }
 
 /// `init(it); push(it, value = 1)`
@@ -26,7 +28,8 @@ std::string display_steps(const Value& steps) {
         if (name == mark::set) {
             calls.push_back(display(arguments));
         } else {
-            calls.push_back(arguments.find(mark::same) != nullptr ? name + "(the same)" : display_call(name, arguments));
+            calls.push_back(arguments.find(mark::same) != nullptr ? name + "(the same)"
+                                                                  : display_call(name, arguments));
         }
     }
     return join(calls, "; ");
@@ -52,8 +55,10 @@ std::optional<std::string> display_marked(const Value& value) {
     if (const Value* stub = value.find(mark::stub)) return "the stub " + stub->bytes;
     if (const Value* token = value.find(mark::token)) return "(void *)" + display(*token);
     if (const Value* calls = value.find(mark::calls)) return "[" + display_steps(*calls) + "]";
-    if (const Value* sum = value.find(mark::digest)) return "a long value with the digest " + sum->bytes.substr(0, 8);
-    if (const Value* within = value.find(mark::within); within != nullptr && value.find(mark::near) != nullptr)
+    if (const Value* sum = value.find(mark::digest))
+        return "a long value with the digest " + sum->bytes.substr(0, 8);
+    if (const Value* within = value.find(mark::within);
+        within != nullptr && value.find(mark::near) != nullptr)
         return display(*value.find(mark::near)) + " within " + display(*within);
     if (const Value* sign = value.find(mark::sign)) return sign->integer < 0 ? "below 0" : "above 0";
     if (value.find(mark::set) != nullptr) return "not NULL";
@@ -64,7 +69,8 @@ std::optional<std::string> display_marked(const Value& value) {
 
 std::string display_side(const std::string& path, const std::optional<Value>& side,
                          const std::optional<Value>& other) {
-    if (!side && (path == channel::thrown || path == channel::calls || path == channel::result)) return "nothing";
+    if (!side && (path == channel::thrown || path == channel::calls || path == channel::result))
+        return "nothing";
     if (!side)
         return path == channel::standard_output || path == channel::standard_error ? "nothing" : "unchanged";
     if (!side->is(ValueKind::Bytes) || !other) return display(*side);
@@ -122,7 +128,8 @@ std::string display_call(std::string_view function, const Value& inputs) {
             (is_state ? state : arguments).push_back(without_scope(name) + " = " + display(value));
         }
     }
-    return fmt::format("{}{}({}){}{}", before, without_parameters(function), join(arguments, ", "), state.empty() ? "" : " with ", join(state, ", "));
+    return fmt::format("{}{}({}){}{}", before, without_parameters(function), join(arguments, ", "),
+                       state.empty() ? "" : " with ", join(state, ", "));
 }
 
 Strings display_outputs(const Value& outputs) {

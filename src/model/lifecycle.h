@@ -1,6 +1,7 @@
 #pragma once
 
 #include <map>
+
 #include "model/unit.h"
 #include "model/value.h"
 
@@ -9,12 +10,12 @@ namespace assay {
 // How objects come to be: which functions make, initialise and change what a pointer points at.
 
 enum class Effect : std::uint8_t {
-    Returns,       ///< Its result points at a new object.
-    Constructs,    ///< Its result is the object itself.
-    Initialises,   ///< It is given zeroed storage.
-    Stores,        ///< It is given a pointer to set.
+    Returns,      ///< Its result points at a new object.
+    Constructs,   ///< Its result is the object itself.
+    Initialises,  ///< It is given zeroed storage.
+    Stores,       ///< It is given a pointer to set.
     Changes,
-    Replaces,      ///< It is given the object, or null at first, and returns it.
+    Replaces,  ///< It is given the object, or null at first, and returns it.
 };
 
 struct Operation {
@@ -44,7 +45,8 @@ Lifecycles lifecycles_for(const Unit& unit, const Lifecycles& all, std::vector<s
 /// What a typed step does to the object that `pointer` is to.
 Effect effect_of(const Unit& unit, const Type& pointer, const Value& step, bool is_first);
 
-/// Fails unless the step can stand there. `pointer` is null for one that comes before a call and has no object.
+/// Fails unless the step can stand there. `pointer` is null for one that comes before a call and has no
+/// object.
 Result<> check_step(const Unit& unit, const Type* pointer, const Value& step, bool is_first);
 
 /// Whether one of the space-separated `words` is in a name, as `new` is in `listNew` and not in `renew`.

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <map>
+
 #include "model/unit.h"
 #include "model/value.h"
 #include "support/text.h"
@@ -8,7 +9,7 @@
 namespace assay {
 
 /// What the user says of some functions, where Assay's own guess is wrong.
-struct Rule {
+struct FunctionRule {
     std::string name;  ///< A pattern, as for file names.
     Place place;
     std::map<std::string, Bounds> ranges;        ///< By a parameter, a global, or a path to a field.
@@ -21,7 +22,7 @@ struct Rule {
     bool applies_to(const Function& function) const;
 };
 
-using Rules = std::vector<Rule>;
+using Rules = std::vector<FunctionRule>;
 
 /// Gives the unit's parameters, fields and globals their ranges and lengths.
 Result<> constrain(Unit& unit, const Rules& rules);

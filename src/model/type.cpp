@@ -1,4 +1,5 @@
 #include "model/type.h"
+
 #include <algorithm>
 
 namespace assay {
@@ -15,7 +16,9 @@ bool can_be_written(const Types& types, const Type& type) {
     case TypeKind::Array: return can_be_written(types, types[type.element]);
     case TypeKind::Container: return type.container < Container::List;
     case TypeKind::Record:
-        return !type.is_closed && std::ranges::all_of(type.fields, [&](const Member& field) { return can_be_written(types, types[field.type]); });
+        return !type.is_closed && std::ranges::all_of(type.fields, [&](const Member& field) {
+            return can_be_written(types, types[field.type]);
+        });
     default: return type.is_number() || type.kind == TypeKind::Pointer || type.kind == TypeKind::Void;
     }
 }
@@ -31,7 +34,8 @@ bool can_be_filled(const Types& types, const Type& container) {
 
 bool holds_bytes(const Types& types, const Type& type) {
     const Type& element = types[type.element];
-    if (type.kind == TypeKind::Container) return element.is_byte() && type.container <= Container::Vector && !type.is_answer;
+    if (type.kind == TypeKind::Container)
+        return element.is_byte() && type.container <= Container::Vector && !type.is_answer;
     return (element.is_byte() && !type.is_single) || element.kind == TypeKind::Stream;
 }
 

@@ -11,10 +11,34 @@ namespace assay {
 /// An index into a unit's list of types.
 using TypeId = std::uint32_t;
 
-enum class TypeKind : std::uint8_t { Void, Bool, Integer, Enum, Real, Pointer, Array, Record, Function, Container, Stream, Opaque };
+enum class TypeKind : std::uint8_t {
+    Void,
+    Bool,
+    Integer,
+    Enum,
+    Real,
+    Pointer,
+    Array,
+    Record,
+    Function,
+    Container,
+    Stream,
+    Opaque
+};
 
 /// The classes of libstdc++ that hold elements. The last three can be read, but not made.
-enum class Container : std::uint8_t { String, StringView, Span, Vector, Optional, Map, Set, List, Deque, Hashed };
+enum class Container : std::uint8_t {
+    String,
+    StringView,
+    Span,
+    Vector,
+    Optional,
+    Map,
+    Set,
+    List,
+    Deque,
+    Hashed
+};
 
 enum class Stream : std::uint8_t { File, Input, Output, InputAndOutput };
 
@@ -22,9 +46,9 @@ enum class Stream : std::uint8_t { File, Input, Output, InputAndOutput };
 enum class Passing : std::uint8_t {
     Pointer,
     Reference,
-    Moved,      ///< An rvalue reference, or an object that is passed by value. What is left of it is no output.
-    Unique,     ///< A `std::unique_ptr`.
-    Shared,     ///< A `std::shared_ptr`.
+    Moved,   ///< An rvalue reference, or an object that is passed by value. What is left of it is no output.
+    Unique,  ///< A `std::unique_ptr`.
+    Shared,  ///< A `std::shared_ptr`.
     Converted,  ///< A pointer to a function, given for a `std::function`.
 };
 
@@ -72,7 +96,8 @@ struct Member {
     std::string length;  ///< The parameter that the user says counts its elements.
 
     void serialize(auto& archive) {
-        archive(name, type, declared_type, bit_offset, bit_width, declared_count, uses, union_start, union_end, private_to, bounds, length);
+        archive(name, type, declared_type, bit_offset, bit_width, declared_count, uses, union_start,
+                union_end, private_to, bounds, length);
     }
 };
 
@@ -83,7 +108,7 @@ struct Enumerator {
     void serialize(auto& archive) { archive(name, value); }
 };
 
-struct Signature {
+struct Prototype {
     TypeId result = 0;
     std::vector<Member> parameters;
     bool is_variadic = false;
@@ -106,16 +131,16 @@ struct Type {
     std::vector<Member> fields;
     std::vector<Member> overlays;  ///< The other members of its unions. They are outputs only,
     std::optional<Member> tail;    ///< as is a flexible array, which is given the type of a pointer.
-                                 ///< Of answers that are only results, it describes one.
+                                   ///< Of answers that are only results, it describes one.
     std::vector<Enumerator> enumerators;
-    Signature signature;  ///< Of a function.
+    Prototype signature;  ///< Of a function.
     Container container = Container::Vector;
     Stream stream = Stream::File;
     Passing passing = Passing::Pointer;
-    bool is_single = false;     ///< A pointer that cannot be to several elements, so a row needs no list for it.
-    bool is_class = false;      ///< A record that is more than C's: it comes from `new`, one at a time.
-    bool is_closed = false;     ///< A class whose fields a row cannot set.
-    bool is_answer = false;     ///< Assay made it up to describe what a stub answers.
+    bool is_single = false;  ///< A pointer that cannot be to several elements, so a row needs no list for it.
+    bool is_class = false;   ///< A record that is more than C's: it comes from `new`, one at a time.
+    bool is_closed = false;  ///< A class whose fields a row cannot set.
+    bool is_answer = false;  ///< Assay made it up to describe what a stub answers.
     std::optional<TypeId> base;  ///< The class that it starts with.
 
     bool is_integral() const {
@@ -131,7 +156,8 @@ struct Type {
 
     void serialize(auto& archive) {
         archive(kind, spelling, size, is_signed, is_plain_char, is_complex, points_to_const, element, count,
-                fields, overlays, tail, enumerators, alignment, signature, container, stream, passing, is_single, is_class, is_closed, is_answer, base);
+                fields, overlays, tail, enumerators, alignment, signature, container, stream, passing,
+                is_single, is_class, is_closed, is_answer, base);
     }
 };
 

@@ -11,7 +11,9 @@ std::string_view without_parameters(std::string_view name) {
 
 std::string_view Function::plain_name() const {
     std::string_view plain = without_parameters(name);
-    if (const std::size_t at = plain.find("operator"); at != std::string::npos && (at == 0 || plain[at - 1] == ':')) return plain.substr(at);
+    if (const std::size_t at = plain.find("operator");
+        at != std::string::npos && (at == 0 || plain[at - 1] == ':'))
+        return plain.substr(at);
     for (int depth = 0; plain.ends_with('>') || depth > 0; plain.remove_suffix(1))
         depth += static_cast<int>(plain.back() == '>') - static_cast<int>(plain.back() == '<');
     return plain.substr(plain.rfind(':') + 1);
@@ -23,7 +25,8 @@ bool Function::answers_to(std::string_view given) const {
     return name == given || unique == given || plain_name() == given || unique.ends_with(scoped);
 }
 
-std::optional<std::uint32_t> Unit::find_function(std::string_view name, const std::function<bool(const Function&)>& fits) const {
+std::optional<std::uint32_t> Unit::find_function(std::string_view name,
+                                                 const std::function<bool(const Function&)>& fits) const {
     const std::optional<std::uint32_t> exact = find_function(name);
     if (exact || language == Language::C) return exact;
     const auto found = std::ranges::find_if(functions, [&](const Function& function) {

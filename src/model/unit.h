@@ -1,15 +1,15 @@
 #pragma once
 
 #include <cstdint>
+#include <functional>
 #include <optional>
 #include <string>
 #include <string_view>
 #include <vector>
 
+#include "model/language.h"
 #include "model/site.h"
 #include "model/type.h"
-#include <functional>
-#include "model/language.h"
 
 namespace assay {
 
@@ -35,10 +35,10 @@ struct Function {
     std::string declared_result;
     std::vector<Member> parameters;
     Calling calling = Calling::Plain;
-    bool is_static = false;       ///< Only its own source, or its own class, can call it.
-    bool is_hidden = false;       ///< It, or its class, is not public.
-    bool is_defined = true;       ///< If not, a header declares it and another source may have it.
-    bool is_subject = false;      ///< It belongs to the source that the user named, not to a header's helpers.
+    bool is_static = false;   ///< Only its own source, or its own class, can call it.
+    bool is_hidden = false;   ///< It, or its class, is not public.
+    bool is_defined = true;   ///< If not, a header declares it and another source may have it.
+    bool is_subject = false;  ///< It belongs to the source that the user named, not to a header's helpers.
     bool is_inline_only = false;  ///< An inline definition, which gives the linker no symbol.
     bool is_address_taken = false;
     bool has_statics = false;  ///< It keeps state in static variables of its own.
@@ -49,7 +49,8 @@ struct Function {
     std::uint64_t digest = 0;             ///< Of its code, wherever in the file that stands.
     std::pair<unsigned, unsigned> body;   ///< In the preprocessed text.
     std::optional<std::uint32_t> twin;    ///< An instantiation of the same template, whose sites it shares.
-    std::optional<std::uint32_t> precondition;  ///< A function of the same parameters that the user's rules make.
+    std::optional<std::uint32_t>
+        precondition;  ///< A function of the same parameters that the user's rules make.
 
     /// Whether the user can mean it by this name, which may lack scopes, template arguments and parameters.
     bool answers_to(std::string_view given) const;
@@ -57,8 +58,9 @@ struct Function {
     std::string_view plain_name() const;
 
     void serialize(auto& archive) {
-        archive(name, key, callee, home, place, signature, type, result, declared_result, parameters, calling, is_static, is_hidden, is_defined, is_subject,
-                is_inline_only, is_address_taken, has_statics, reads_errno, obstacle, references, literals, digest, body, twin, precondition);
+        archive(name, key, callee, home, place, signature, type, result, declared_result, parameters, calling,
+                is_static, is_hidden, is_defined, is_subject, is_inline_only, is_address_taken, has_statics,
+                reads_errno, obstacle, references, literals, digest, body, twin, precondition);
     }
 };
 
@@ -84,17 +86,20 @@ struct External {
     bool is_installed = false;  ///< A system header declares it.
     bool never_returns = false;
     std::string shown_name;
-    Signature signature;  ///< Of a variable, the result is its type.
+    Prototype signature;  ///< Of a variable, the result is its type.
 
-    void serialize(auto& archive) { archive(name, symbol, is_function, is_installed, never_returns, shown_name, signature); }
+    void serialize(auto& archive) {
+        archive(name, symbol, is_function, is_installed, never_returns, shown_name, signature);
+    }
 };
 
 /// What stands in for a function outside the user's sources, or for a callback.
 struct StandIn {
     std::string name;
-    std::string symbol;             ///< Empty for a callback,
+    std::string symbol;              ///< Empty for a callback,
     std::optional<TypeId> callback;  ///< which has this type.
-    std::optional<TypeId> answers;   ///< A container with one element for each call; nothing if there is nothing to choose.
+    std::optional<TypeId>
+        answers;  ///< A container with one element for each call; nothing if there is nothing to choose.
     bool is_loose = false;  ///< It can be made to answer as the real function never would.
 
     void serialize(auto& archive) { archive(name, symbol, callback, answers, is_loose); }
@@ -107,7 +112,7 @@ struct Unit {
     std::vector<Function> functions;
     std::vector<Global> globals;
     std::vector<External> externals;
-    std::vector<StandIn> stubs;        ///< Only a program's unit has them,
+    std::vector<StandIn> stubs;     ///< Only a program's unit has them,
     TypeId file_pointer = 0;        ///< and this type.
     std::uint64_t data_digest = 0;  ///< Of the definitions of its globals.
     std::vector<Site> sites;        ///< In the order of their goals.
@@ -118,12 +123,17 @@ struct Unit {
     const Site& site_of(Goal goal) const;
     std::optional<std::uint32_t> find_function(std::string_view name) const;
     /// Also finds a function whose name has changed because it gained or lost an overload.
-    std::optional<std::uint32_t> find_function(std::string_view name, const std::function<bool(const Function&)>& fits) const;
+    std::optional<std::uint32_t> find_function(std::string_view name,
+                                               const std::function<bool(const Function&)>& fits) const;
     /// The function whose sites a call of this one passes.
-    std::uint32_t owner_of(std::uint32_t function) const { return functions[function].twin.value_or(function); }
+    std::uint32_t owner_of(std::uint32_t function) const {
+        return functions[function].twin.value_or(function);
+    }
     std::optional<std::uint32_t> find_global(std::string_view name) const;
 
-    void serialize(auto& archive) { archive(language, types, functions, globals, externals, stubs, file_pointer, data_digest, sites); }
+    void serialize(auto& archive) {
+        archive(language, types, functions, globals, externals, stubs, file_pointer, data_digest, sites);
+    }
 };
 
 }  // namespace assay

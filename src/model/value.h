@@ -10,10 +10,18 @@ namespace assay {
 using Integer = __int128;
 using UnsignedInteger = unsigned __int128;
 
-enum class ValueKind : std::uint8_t { Null, Bool, Integer, Real, Bytes, List, Record, Reference,
+enum class ValueKind : std::uint8_t {
+    Null,
+    Bool,
+    Integer,
+    Real,
+    Bytes,
+    List,
+    Record,
+    Reference,
     Steps,  ///< The calls that make an object or prepare state. A struct's value can come before them.
-    Step,   ///< A call of the function `integer`, with `items`; with none, it repeats the row's own arguments.
-    Self,   ///< The argument of a Step that is the object.
+    Step,  ///< A call of the function `integer`, with `items`; with none, it repeats the row's own arguments.
+    Self,  ///< The argument of a Step that is the object.
 };
 
 /// An input or an output, in one of two forms.
@@ -61,12 +69,12 @@ constexpr std::string_view byte = "$byte";          ///< and this many bytes fur
 constexpr std::string_view function = "$function";  ///< A pointer to the named function.
 constexpr std::string_view set = "$set";  ///< A pointer, not null, to something that cannot be read.
 constexpr std::string_view freed = "$freed";
-constexpr std::string_view any = "$any";    ///< It varies from run to run, and is not checked.
-constexpr std::string_view sign = "$sign";  ///< Only the sign is checked.
-constexpr std::string_view stub = "$stub";    ///< A pointer to the named stub.
-constexpr std::string_view token = "$token";  ///< A pointer that is only passed on and compared.
-constexpr std::string_view calls = "$calls";  ///< An object that these calls make.
-constexpr std::string_view same = "$same";    ///< A call with the row's own arguments.
+constexpr std::string_view any = "$any";            ///< It varies from run to run, and is not checked.
+constexpr std::string_view sign = "$sign";          ///< Only the sign is checked.
+constexpr std::string_view stub = "$stub";          ///< A pointer to the named stub.
+constexpr std::string_view token = "$token";        ///< A pointer that is only passed on and compared.
+constexpr std::string_view calls = "$calls";        ///< An object that these calls make.
+constexpr std::string_view same = "$same";          ///< A call with the row's own arguments.
 constexpr std::string_view replaces = "$replaces";  ///< A call whose result is the object from then on.
 constexpr std::string_view digest = "$digest";      ///< Of a value that is too long to read.
 constexpr std::string_view near = "$near";          ///< A number that may be off

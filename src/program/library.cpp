@@ -3,12 +3,12 @@
 #include <fmt/core.h>
 #include <unistd.h>
 
+#include "build/cache.h"
 #include "build/debug_lines.h"
 #include "program/harness.h"
+#include "program/stub_text.h"
 #include "run/sanitizer_report.h"
 #include "runtime_texts.h"
-#include "build/cache.h"
-#include "program/stub_text.h"
 #include "support/hash.h"
 
 namespace assay {
@@ -20,7 +20,8 @@ Strings variant_flags(const Source& source, Variant variant) {
                      "-pipe", "-gdwarf-4", compiler.is_clang() ? "-gline-tables-only" : "-g1"};
     append(flags, source.flags.language);
     // A row can count allocations, so none may be optimised away.
-    append(flags, {"-fno-builtin-malloc", "-fno-builtin-calloc", "-fno-builtin-realloc", "-fno-builtin-strdup", "-fno-builtin-free"});
+    append(flags, {"-fno-builtin-malloc", "-fno-builtin-calloc", "-fno-builtin-realloc",
+                   "-fno-builtin-strdup", "-fno-builtin-free"});
     flags.emplace_back(variant == Variant::Optimised ? "-O2" : "-O0");
     if (variant == Variant::AsGiven) append(flags, source.flags.tuning);
     if (variant == Variant::Debuggable) append(flags, {"-g2", "-g"});
@@ -57,8 +58,14 @@ std::string text_for(const Source& source, Variant variant, const std::set<std::
         std::erase_if(edits, [&](const Edit& edit) { return edit.offset > begin && edit.offset <= end; });
     }
     for (Edit& edit : edits) edit.text = replace_all(edit.text, "assay_first_goal", symbol);
-    const std::string head = is_cpp ? fill_template(runtime::probes_hpp_in, {{"FIRST", symbol}, {"INLINE", "static inline __attribute__((always_inline, no_sanitize_undefined)) constexpr"}})
-                                    : fmt::format("{}extern const unsigned {} __attribute__((visibility(\"hidden\")));\n", runtime::probes_h, symbol);
+    const std::string head =
+        is_cpp ? fill_template(
+                     runtime::probes_hpp_in,
+                     {{"FIRST", symbol},
+                      {"INLINE",
+                       "static inline __attribute__((always_inline, no_sanitize_undefined)) constexpr"}})
+               : fmt::format("{}extern const unsigned {} __attribute__((visibility(\"hidden\")));\n",
+                             runtime::probes_h, symbol);
     return head + rewrite(source.text, std::move(edits)) + tail;
 }
 
@@ -67,12 +74,17 @@ std::set<std::uint32_t> functions_blamed_in(const Unit& unit, std::string_view m
     std::set<std::uint32_t> blamed;
     for (const std::string_view line : split(message, '\n')) {
         const std::size_t colon = line.find(':');
-        if (!line.contains(" error: ") && !line.contains("required from here") && !line.contains("requested here")) continue;
-        const Place place{std::string(line.substr(0, colon)), std::strtoul(line.data() + colon + 1, nullptr, 10)};
+        if (!line.contains(" error: ") && !line.contains("required from here") &&
+            !line.contains("requested here"))
+            continue;
+        const Place place{std::string(line.substr(0, colon)),
+                          std::strtoul(line.data() + colon + 1, nullptr, 10)};
         const Function* nearest = nullptr;
         for (const Function& function : unit.functions) {
-            const bool is_before = function.is_defined && function.place.file == place.file && function.place.line <= place.line;
-            if (is_before && (nearest == nullptr || function.place.line > nearest->place.line)) nearest = &function;
+            const bool is_before =
+                function.is_defined && function.place.file == place.file && function.place.line <= place.line;
+            if (is_before && (nearest == nullptr || function.place.line > nearest->place.line))
+                nearest = &function;
         }
         if (nearest != nullptr) blamed.insert(static_cast<std::uint32_t>(nearest - unit.functions.data()));
     }
@@ -81,21 +93,24 @@ std::set<std::uint32_t> functions_blamed_in(const Unit& unit, std::string_view m
 
 using Harness = std::function<std::string(const std::set<std::uint32_t>& left_out)>;
 
-/// One function that takes no probes, or that generated code cannot call, must not cost the others their tests.
-/// If that is not the cause of a failure, the original file is compiled too, so that the message quotes the
-/// user's own lines and macros.
-Result<fs::path> compile(const Source& source, Variant variant, const Harness& harness, std::set<std::uint32_t>& uncallable) {
+/// One function that takes no probes, or that generated code cannot call, must not cost the others their
+/// tests. If that is not the cause of a failure, the original file is compiled too, so that the message
+/// quotes the user's own lines and macros.
+Result<fs::path> compile(const Source& source, Variant variant, const Harness& harness,
+                         std::set<std::uint32_t>& uncallable) {
     const std::string failure = "cannot build " + shown_path(source.file.path) + " for testing";
     Strings arguments = variant_flags(source, variant);
     append(arguments, {"-c", source.compiler->is_clang() ? "-ferror-limit=0" : "-fmax-errors=0"});
     std::set<std::uint32_t> unprobed;
     for (bool is_first = true;; is_first = false) {
-        Result<fs::path> compiled = source.compiler->compile_cached(text_for(source, variant, unprobed) + harness(uncallable), arguments, ".o", failure);
+        Result<fs::path> compiled = source.compiler->compile_cached(
+            text_for(source, variant, unprobed) + harness(uncallable), arguments, ".o", failure);
         if (compiled) return compiled;
         if (is_first) TRY(source.compiler->check(source.file.path, source.flags));
         const std::size_t before = uncallable.size() + unprobed.size();
         uncallable.merge(callers_blamed_in(compiled.error().detail));
-        if (variant == Variant::Probed && uncallable.size() + unprobed.size() == before) unprobed.merge(functions_blamed_in(source.unit(), compiled.error().detail));
+        if (variant == Variant::Probed && uncallable.size() + unprobed.size() == before)
+            unprobed.merge(functions_blamed_in(source.unit(), compiled.error().detail));
         if (uncallable.size() + unprobed.size() == before) return compiled;
     }
 }
@@ -104,12 +119,15 @@ Strings link_flags(const Program& program, Variant variant) {
     // Each of several sources may have its own `main`. The subject comes first, so its definitions win.
     Strings flags = {"-shared", "-Wl,-Bsymbolic,-z,muldefs,-z,relro,-z,now,--as-needed"};
     std::string wrapped = "-Wl";
-    const std::string taken_over = fmt::format("{} {}", intercepted, variant == Variant::Probed ? observed_comparisons : "");
+    const std::string taken_over =
+        fmt::format("{} {}", intercepted, variant == Variant::Probed ? observed_comparisons : "");
     for (const std::string_view symbol : split(taken_over, ' ')) {
-        if (!symbol.empty() && !program.exporter_of(std::string(symbol))) wrapped.append(",--wrap=").append(symbol);
+        if (!symbol.empty() && !program.exporter_of(std::string(symbol)))
+            wrapped.append(",--wrap=").append(symbol);
     }
     for (const auto& [symbol, use] : program.outside()) {
-        if (use.treatment == Treatment::Stubbed || use.treatment == Treatment::Blocked) wrapped.append(",--wrap=").append(symbol);
+        if (use.treatment == Treatment::Stubbed || use.treatment == Treatment::Blocked)
+            wrapped.append(",--wrap=").append(symbol);
     }
     flags.push_back(wrapped);
     if (variant == Variant::Probed) flags.emplace_back("-Wl,--wrap=__stack_chk_fail");
@@ -138,16 +156,21 @@ Result<Command> worker_for(const Compiler& compiler, const Strings& flags) {
 Result<Library> build_library(const Program& program, Variant variant) {
     const Source& subject = program.subject();
     Strings arguments = variant_flags(subject, variant);
-    Library library{.worker = TRY(worker_for(*subject.compiler, variant == Variant::Probed ? Strings{} : arguments))};
+    Library library{
+        .worker = TRY(worker_for(*subject.compiler, variant == Variant::Probed ? Strings{} : arguments))};
     const Compiler* linker = subject.compiler;
     for (const auto& source : program.sources()) {
-        const Harness harness = [&](const std::set<std::uint32_t>& left_out) { return source.get() == &subject ? harness_for(program, left_out) : ""; };
+        const Harness harness = [&](const std::set<std::uint32_t>& left_out) {
+            return source.get() == &subject ? harness_for(program, left_out) : "";
+        };
         arguments.push_back(TRY(compile(*source, variant, harness, library.uncallable)));
         if (source->compiler->language() == Language::Cpp) linker = source->compiler;
     }
     if (const std::string outside = outside_text(program); !outside.empty()) {
         const Compiler* compiler = TRY(Compiler::find(Language::C));
-        arguments.push_back(TRY(compiler->compile_cached(outside, {"-c", "-w", "-fPIC", "-fno-builtin", "-fno-stack-protector"}, ".o", "cannot build the stubs")));
+        arguments.push_back(TRY(
+            compiler->compile_cached(outside, {"-c", "-w", "-fPIC", "-fno-builtin", "-fno-stack-protector"},
+                                     ".o", "cannot build the stubs")));
     }
     append(arguments, link_flags(program, variant));
     const auto link = [&](const fs::path& output) -> Result<> {
@@ -156,7 +179,8 @@ Result<Library> build_library(const Program& program, Variant variant) {
         TRY(linker->run(command, "cannot link " + shown_path(subject.file.path) + " for testing"));
         return {};
     };
-    library.path = TRY(cached_file(digest({join(arguments, "\n"), linker->identity(), program.libraries_stamp()}) + ".so", link));
+    library.path = TRY(cached_file(
+        digest({join(arguments, "\n"), linker->identity(), program.libraries_stamp()}) + ".so", link));
     return library;
 }
 

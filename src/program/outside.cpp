@@ -38,8 +38,10 @@ constexpr std::string_view pure =
     "frexp frexpf frexpl ldexp ldexpf ldexpl modf modff modfl scalbn scalbnf scalbnl copysign copysignf "
     "copysignl "
     "isnan isnanf isnanl isinf isinff isinfl finite __isnan __isnanf __isinf __isinff __finite __signbit "
-    "fread fgetc getc getchar fgets ungetc fscanf scanf vfscanf feof clearerr fseek fseeko ftell ftello rewind fgetpos fsetpos "
-    "getc_unlocked fgetc_unlocked getchar_unlocked fread_unlocked fgets_unlocked feof_unlocked ferror_unlocked fflush_unlocked __uflow __overflow "
+    "fread fgetc getc getchar fgets ungetc fscanf scanf vfscanf feof clearerr fseek fseeko ftell ftello "
+    "rewind fgetpos fsetpos "
+    "getc_unlocked fgetc_unlocked getchar_unlocked fread_unlocked fgets_unlocked feof_unlocked "
+    "ferror_unlocked fflush_unlocked __uflow __overflow "
     "getopt getopt_long getopt_long_only strtoq pthread_self pthread_equal pthread_once alloca";
 
 /// glibc links these in statically, so no shared library has them.
@@ -64,7 +66,8 @@ Treatment treatment_in_c_library(const External& external) {
     const bool is_mathematics = !library_defines(LIBC_SO, external.symbol) &&
                                 !is_among(external.symbol, linked_statically) &&
                                 !external.symbol.starts_with("fe");
-    return !external.is_function || is_mathematics || is_among(external.name, pure) ? Treatment::Allowed : Treatment::Stubbed;
+    return !external.is_function || is_mathematics || is_among(external.name, pure) ? Treatment::Allowed
+                                                                                    : Treatment::Stubbed;
 }
 
 Result<Libraries> survey_libraries(const Source& source, const Strings& symbols) {

@@ -6,16 +6,17 @@
 
 namespace assay {
 
-
 std::vector<std::uint32_t> declared_makers(const Unit& unit) {
     std::vector<std::uint32_t> subjects;
     for (std::uint32_t index = 0; index < unit.functions.size(); ++index) {
         if (unit.functions[index].is_subject) subjects.push_back(index);
     }
-    const Lifecycles all = lifecycles_of(unit, [&](std::uint32_t index) { return unit.functions[index].obstacle.empty(); });
+    const Lifecycles all =
+        lifecycles_of(unit, [&](std::uint32_t index) { return unit.functions[index].obstacle.empty(); });
     std::vector<std::uint32_t> makers;
     for (const auto& [handle, operations] : lifecycles_for(unit, all, subjects)) {
-        if (!unit.functions[operations.front().function].is_defined) makers.push_back(operations.front().function);
+        if (!unit.functions[operations.front().function].is_defined)
+            makers.push_back(operations.front().function);
     }
     return makers;
 }
@@ -32,7 +33,10 @@ Result<Program> Program::load(const Recipe& recipe) {
     for (std::uint32_t index = 0; index < own; ++index) {
         if (unit.functions[index].is_subject) subjects.push_back(index);
     }
-    const auto is_callable = [&](std::uint32_t index) { return index < own && program.obstacle(index).empty() && !unit.functions[index].name.starts_with("assay_"); };
+    const auto is_callable = [&](std::uint32_t index) {
+        return index < own && program.obstacle(index).empty() &&
+               !unit.functions[index].name.starts_with("assay_");
+    };
     program.lifecycles_ = lifecycles_for(unit, lifecycles_of(unit, is_callable), subjects);
     return program;
 }
@@ -45,8 +49,10 @@ void Program::merge_units() {
         first_goals_.push_back(unit_.goal_count());
         first_functions_.push_back(static_cast<std::uint32_t>(unit_.functions.size()));
         for (const Function& function : sources_[index]->unit().functions) {
-            unit_.functions.push_back(
-                {.name = function.name, .place = function.place, .literals = function.literals, .digest = function.digest});
+            unit_.functions.push_back({.name = function.name,
+                                       .place = function.place,
+                                       .literals = function.literals,
+                                       .digest = function.digest});
         }
         for (Site site : sources_[index]->unit().sites) {
             site.first_goal += first_goals_.back();
@@ -65,9 +71,12 @@ void Program::link_declared_functions() {
             function.obstacle = "no given source defines it";
             continue;
         }
-        const Function& defined = sources_[*exporter]->unit().functions[sources_[*exporter]->functions.at(function.key)];
-        if (defined.parameters.size() != function.parameters.size()) function.obstacle = "its declaration does not give its parameters";
-        for (std::size_t index = 0; function.obstacle.empty() && index < function.parameters.size(); ++index) {
+        const Function& defined =
+            sources_[*exporter]->unit().functions[sources_[*exporter]->functions.at(function.key)];
+        if (defined.parameters.size() != function.parameters.size())
+            function.obstacle = "its declaration does not give its parameters";
+        for (std::size_t index = 0; function.obstacle.empty() && index < function.parameters.size();
+             ++index) {
             function.parameters[index].name = defined.parameters[index].name;
             function.parameters[index].uses = defined.parameters[index].uses;
         }
@@ -92,7 +101,8 @@ const Reach& Program::reach(std::uint32_t function) const {
     });
 }
 
-void Program::follow(std::size_t source, const std::string& name, std::set<std::pair<std::size_t, std::string>>& seen, Reach& reach) const {
+void Program::follow(std::size_t source, const std::string& name,
+                     std::set<std::pair<std::size_t, std::string>>& seen, Reach& reach) const {
     if (!seen.emplace(source, name).second) return;
     const Source& here = *sources_[source];
     const Unit& unit = here.unit();
@@ -100,7 +110,8 @@ void Program::follow(std::size_t source, const std::string& name, std::set<std::
     if (const auto index = here.functions.find(name); index != here.functions.end()) {
         const Function& function = unit.functions[index->second];
         is_defined = function.is_defined;
-        reach.functions[first_functions_[source] + index->second] = reach.functions[first_functions_[source] + unit.owner_of(index->second)] = true;
+        reach.functions[first_functions_[source] + index->second] =
+            reach.functions[first_functions_[source] + unit.owner_of(index->second)] = true;
         reach.reads_errno = reach.reads_errno || function.reads_errno;
         if (function.has_statics) reach.state.insert(name);
         for (const std::string& other : function.references) follow(source, other, seen, reach);
@@ -110,20 +121,25 @@ void Program::follow(std::size_t source, const std::string& name, std::set<std::
         const auto visible = subject().globals.find(name);
         const Global* own = visible != subject().globals.end() ? &unit_.globals[visible->second] : nullptr;
         const bool is_same = own != nullptr && (source == 0 || (!global.is_static && !own->is_static));
-        if (is_same && !own->is_const && unit_.types[own->member.type].size != 0) reach.globals.push_back(visible->second);
-        if ((!global.is_const || unit.language == Language::Cpp) && !global.is_lookup_table) reach.state.insert(name);
+        if (is_same && !own->is_const && unit_.types[own->member.type].size != 0)
+            reach.globals.push_back(visible->second);
+        if ((!global.is_const || unit.language == Language::Cpp) && !global.is_lookup_table)
+            reach.state.insert(name);
         for (const std::string& other : global.references) follow(source, other, seen, reach);
     }
     if (is_defined) return;
     if (const auto exporter = exporter_of(name)) return follow(*exporter, name, seen, reach);
-    if (const auto external = here.externals.find(name); external != here.externals.end()) reach.outside.insert(unit.externals[external->second].symbol);
-    reach.compares_memory = reach.compares_memory || (name.ends_with("cmp") && is_among(name, observed_comparisons));
+    if (const auto external = here.externals.find(name); external != here.externals.end())
+        reach.outside.insert(unit.externals[external->second].symbol);
+    reach.compares_memory =
+        reach.compares_memory || (name.ends_with("cmp") && is_among(name, observed_comparisons));
 }
 
 std::string Program::fingerprint(std::uint32_t function) const {
     const Reach& reached = reach(function);
     std::string parts = libraries_stamp_ + subject().compiler->identity();
-    for (const Member& parameter : unit_.functions[function].parameters) parts += pack(parameter.uses, parameter.bounds, parameter.length, parameter.declared_count);
+    for (const Member& parameter : unit_.functions[function].parameters)
+        parts += pack(parameter.uses, parameter.bounds, parameter.length, parameter.declared_count);
     for (std::size_t index = 0; index < unit_.functions.size(); ++index) {
         if (reached.functions[index]) parts += pack(unit_.functions[index].digest);
     }
@@ -131,6 +147,8 @@ std::string Program::fingerprint(std::uint32_t function) const {
     return digest({parts});
 }
 
-std::string Program::obstacle(std::uint32_t function) const { return harness_obstacle(unit_, unit_.functions[function]); }
+std::string Program::obstacle(std::uint32_t function) const {
+    return harness_obstacle(unit_, unit_.functions[function]);
+}
 
 }  // namespace assay

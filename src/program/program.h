@@ -5,9 +5,9 @@
 #include <set>
 #include <vector>
 
+#include "model/lifecycle.h"
 #include "program/outside.h"
 #include "program/source.h"
-#include "model/lifecycle.h"
 #include "program/stub_plan.h"
 #include "support/memo.h"
 
@@ -17,8 +17,8 @@ namespace assay {
 struct Reach {
     std::vector<bool> functions;         ///< By a function's index in `Program::unit()`.
     std::vector<std::uint32_t> globals;  ///< Those that the source under test can name, and change.
-    std::set<std::string> state;         ///< The variables of all sources, and the functions with static ones.
-    std::set<std::string> outside;       ///< The symbols that no source defines.
+    std::set<std::string> state;    ///< The variables of all sources, and the functions with static ones.
+    std::set<std::string> outside;  ///< The symbols that no source defines.
     bool reads_errno = false;
     bool compares_memory =
         false;  ///< It uses `strcmp` or its like, of whose result only the sign is defined.
@@ -37,7 +37,6 @@ class Program {
 public:
     static Result<Program> load(const Recipe& recipe);
 
-
     const Source& subject() const { return *sources_.front(); }
     const std::vector<std::shared_ptr<const Source>>& sources() const { return sources_; }
     /// The subject's unit, followed by the sites and the names of the functions of the other sources.
@@ -49,7 +48,7 @@ public:
     const std::string& libraries_stamp() const { return libraries_stamp_; }
 
     /// In the order of the unit's.
-    const std::vector<StubPlan>& stubs() const { return stubs_; }
+    const std::vector<StandInPlan>& stubs() const { return stubs_; }
     /// The names of those that stand in for functions which this one can come to call.
     Strings stubs_of(std::uint32_t function) const;
     bool uses_files() const;
@@ -72,7 +71,7 @@ private:
     Result<> classify_externals();
     void stand_in_for(const Unit& unit, const External& external, OutsideSymbol& use);
     void add_callback(const Member& member);
-    void add_stub(StandIn stub, const Signature& signature, bool is_of_c_library);
+    void add_stub(StandIn stub, const Prototype& signature, bool is_of_c_library);
     /// Copies a type of another source's into `unit_`.
     TypeId import_type(const Unit& from, TypeId id, std::map<TypeId, TypeId>& imported);
 
@@ -84,7 +83,7 @@ private:
     std::vector<Goal> first_goals_;
     std::vector<std::uint32_t> first_functions_;
     std::map<std::string, OutsideSymbol> outside_;
-    std::vector<StubPlan> stubs_;
+    std::vector<StandInPlan> stubs_;
     Lifecycles lifecycles_;
     std::shared_ptr<Memo<std::uint32_t, Reach>> reaches_ = std::make_shared<Memo<std::uint32_t, Reach>>();
     std::string libraries_stamp_;

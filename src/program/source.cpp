@@ -1,11 +1,11 @@
 #include "program/source.h"
 
 #include "build/cache.h"
+#include "build/function_rules.h"
+#include "program/preconditions.h"
 #include "support/archive.h"
 #include "support/hash.h"
 #include "support/memo.h"
-#include "build/function_rules.h"
-#include "program/preconditions.h"
 
 namespace assay {
 namespace {
@@ -16,13 +16,16 @@ std::optional<Language> stated_language(const SourceFile& file) {
     if (flags.contains(" -x c++") || flags.contains(" -xc++")) return Language::Cpp;
     if (flags.contains(" -x c ") || flags.contains(" -xc ")) return Language::C;
     if (file.path.extension() != ".h") return language_of(file.path).value_or(Language::C);
-    return flags.contains(" -std=c++") || flags.contains(" -std=gnu++") ? std::optional(Language::Cpp) : std::nullopt;
+    return flags.contains(" -std=c++") || flags.contains(" -std=gnu++") ? std::optional(Language::Cpp)
+                                                                        : std::nullopt;
 }
 
 Result<Reading> cached_reading(const Source& source) {
-    const std::string key = digest({source.text, join(source.flags.language, "\n"), source.compiler->identity(), own_identity()});
+    const std::string key =
+        digest({source.text, join(source.flags.language, "\n"), source.compiler->identity(), own_identity()});
     const auto read = [&](const fs::path& draft) -> Result<> {
-        const Reading reading = TRY(read_unit(source.text, source.file.path, source.flags.language, source.compiler->is_clang(), source.compiler->language()));
+        const Reading reading = TRY(read_unit(source.text, source.file.path, source.flags.language,
+                                              source.compiler->is_clang(), source.compiler->language()));
         if (reading.has_errors) TRY(source.compiler->check(source.file.path, source.flags));
         return replace_file(draft, pack(reading), Durability::Disposable);
     };
@@ -33,9 +36,14 @@ Result<Reading> cached_reading(const Source& source) {
 }
 
 Result<Source> read_as(const SourceFile& file, Language language) {
-    Source source{.file = file, .flags = Flags::sort(file.flags), .compiler = TRY(Compiler::find(language)), .rules = TRY(project_rules())};
+    Source source{.file = file,
+                  .flags = Flags::sort(file.flags),
+                  .compiler = TRY(Compiler::find(language)),
+                  .rules = TRY(project_rules())};
     // One list of flags can serve sources of both languages.
-    std::erase_if(source.flags.language, [&](const std::string& flag) { return flag.starts_with("-std=") && flag.contains("++") != (language == Language::Cpp); });
+    std::erase_if(source.flags.language, [&](const std::string& flag) {
+        return flag.starts_with("-std=") && flag.contains("++") != (language == Language::Cpp);
+    });
     source.text = TRY(source.compiler->preprocess(file.path, source.flags));
     source.reading = TRY(cached_reading(source));
     if (std::optional<std::string> longer = TRY(text_with_preconditions(source))) {
@@ -52,7 +60,8 @@ Result<Source> read_header(const SourceFile& file) {
     if (source || source.error().cause != Cause::Build) return source;
     Result<Source> as_cpp = read_as(file, Language::Cpp);
     const std::string text = read_file(file.path).value_or("");
-    const bool looks_like_cpp = text.contains("namespace ") || text.contains("template <") || text.contains("std::");
+    const bool looks_like_cpp =
+        text.contains("namespace ") || text.contains("template <") || text.contains("std::");
     return as_cpp || looks_like_cpp ? as_cpp : source;
 }
 
@@ -62,9 +71,12 @@ Result<std::shared_ptr<const Source>> load(const SourceFile& file) {
     const std::optional<Language> language = stated_language(file);
     Source source = TRY(language ? read_as(file, *language) : read_header(file));
     const Unit& unit = source.unit();
-    for (std::uint32_t index = 0; index < unit.functions.size(); ++index) source.functions.emplace(unit.functions[index].key, index);
-    for (std::uint32_t index = 0; index < unit.globals.size(); ++index) source.globals.emplace(unit.globals[index].member.name, index);
-    for (std::uint32_t index = 0; index < unit.externals.size(); ++index) source.externals.emplace(unit.externals[index].name, index);
+    for (std::uint32_t index = 0; index < unit.functions.size(); ++index)
+        source.functions.emplace(unit.functions[index].key, index);
+    for (std::uint32_t index = 0; index < unit.globals.size(); ++index)
+        source.globals.emplace(unit.globals[index].member.name, index);
+    for (std::uint32_t index = 0; index < unit.externals.size(); ++index)
+        source.externals.emplace(unit.externals[index].name, index);
     return std::make_shared<const Source>(std::move(source));
 }
 
@@ -76,7 +88,8 @@ bool Source::exports(const std::string& name) const {
         return function.is_defined && (!function.is_static || function.is_hidden) && name != "main";
     }
     const auto found = globals.find(name);
-    return found != globals.end() && unit().globals[found->second].is_defined && !unit().globals[found->second].is_static;
+    return found != globals.end() && unit().globals[found->second].is_defined &&
+           !unit().globals[found->second].is_static;
 }
 
 Result<std::shared_ptr<const Source>> load_source(const SourceFile& file) {

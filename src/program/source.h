@@ -1,13 +1,13 @@
 #pragma once
 
+#include <map>
 #include <memory>
 #include <string>
 #include <vector>
 
 #include "build/compiler.h"
-#include "source/reader.h"
 #include "model/rules.h"
-#include <map>
+#include "source/reader.h"
 
 namespace assay {
 

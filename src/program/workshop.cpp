@@ -5,7 +5,9 @@ namespace assay {
 namespace {
 
 /// A function that anyone can call is prepared for only by others of that kind.
-bool may_precede(const Function& step, const Function& subject) { return !step.is_static || subject.is_static; }
+bool may_precede(const Function& step, const Function& subject) {
+    return !step.is_static || subject.is_static;
+}
 
 std::vector<std::uint32_t> preparers_of(const Program& program, std::uint32_t function) {
     const Unit& unit = program.unit();
@@ -13,13 +15,18 @@ std::vector<std::uint32_t> preparers_of(const Program& program, std::uint32_t fu
     std::vector<std::uint32_t> preparers;
     for (std::uint32_t index = 0; !state.empty() && index < unit.functions.size(); ++index) {
         const Function& other = unit.functions[index];
-        if (!other.is_subject || !program.obstacle(index).empty() || !may_precede(other, unit.functions[function]) || other.calling == Calling::Destructor) continue;
-        if (std::ranges::any_of(program.reach(index).state, [&](const std::string& name) { return state.contains(name); })) preparers.push_back(index);
+        if (!other.is_subject || !program.obstacle(index).empty() ||
+            !may_precede(other, unit.functions[function]) || other.calling == Calling::Destructor)
+            continue;
+        if (std::ranges::any_of(program.reach(index).state,
+                                [&](const std::string& name) { return state.contains(name); }))
+            preparers.push_back(index);
     }
     return preparers;
 }
 
-void add_means_of_search(const Program& program, const std::set<std::uint32_t>& uncallable, Subject& subject) {
+void add_means_of_search(const Program& program, const std::set<std::uint32_t>& uncallable,
+                         Subject& subject) {
     const Unit& unit = program.unit();
     subject.unit.sites = unit.sites;
     subject.preparers = preparers_of(program, subject.function_index);
@@ -28,22 +35,30 @@ void add_means_of_search(const Program& program, const std::set<std::uint32_t>& 
     called.push_back(subject.function_index);
     subject.lifecycles = lifecycles_for(unit, program.lifecycles(), called);
     for (auto& [handle, operations] : subject.lifecycles) {
-        std::erase_if(operations, [&](const Operation& operation) { return uncallable.contains(operation.function) || !may_precede(unit.functions[operation.function], subject.function()); });
+        std::erase_if(operations, [&](const Operation& operation) {
+            return uncallable.contains(operation.function) ||
+                   !may_precede(unit.functions[operation.function], subject.function());
+        });
         for (const Operation& operation : operations) called.push_back(operation.function);
     }
     std::set<std::string> outside;
     std::set<std::string> words;
-    for (const std::uint32_t function : called) outside.insert(program.reach(function).outside.begin(), program.reach(function).outside.end());
+    for (const std::uint32_t function : called)
+        outside.insert(program.reach(function).outside.begin(), program.reach(function).outside.end());
     const Reach& reach = program.reach(subject.function_index);
     for (std::size_t index = 0; index < unit.functions.size(); ++index) {
-        if (reach.functions[index]) words.insert(unit.functions[index].literals.begin(), unit.functions[index].literals.end());
+        if (reach.functions[index])
+            words.insert(unit.functions[index].literals.begin(), unit.functions[index].literals.end());
     }
     subject.words.assign(words.begin(), words.end());
     for (std::uint32_t index = 0; index < unit.stubs.size(); ++index) {
-        if (unit.stubs[index].callback || outside.contains(unit.stubs[index].symbol)) subject.stubs.push_back(index);
+        if (unit.stubs[index].callback || outside.contains(unit.stubs[index].symbol))
+            subject.stubs.push_back(index);
     }
-    subject.allocates = std::ranges::any_of(reach.outside, [](const std::string& symbol) { return is_among(symbol, fallible_allocations); });
-    subject.reads_input = std::ranges::any_of(outside, [](const std::string& symbol) { return is_among(symbol, standard_input_readers); });
+    subject.allocates = std::ranges::any_of(
+        reach.outside, [](const std::string& symbol) { return is_among(symbol, fallible_allocations); });
+    subject.reads_input = std::ranges::any_of(
+        outside, [](const std::string& symbol) { return is_among(symbol, standard_input_readers); });
 }
 
 }  // namespace
@@ -84,11 +99,18 @@ Result<Callee> Workshop::callee(Variant variant, std::uint32_t function, const S
     const Unit& unit = program_.unit();
     const Reach& reach = program_.reach(function);
     callee.subject = {.library = callee.library.path,
-                      .unit = {.language = unit.language, .types = unit.types, .functions = unit.functions, .globals = unit.globals, .stubs = unit.stubs, .file_pointer = unit.file_pointer},
+                      .unit = {.language = unit.language,
+                               .types = unit.types,
+                               .functions = unit.functions,
+                               .globals = unit.globals,
+                               .stubs = unit.stubs,
+                               .file_pointer = unit.file_pointer},
                       .function_index = function,
                       .parameter_names = parameter_names,
                       .globals = reach.globals,
-                      .reads_errno = reach.reads_errno, .uses_getopt = std::ranges::any_of(program_.outside(), [](const auto& use) { return use.first.contains("getopt"); })};
+                      .reads_errno = reach.reads_errno,
+                      .uses_getopt = std::ranges::any_of(
+                          program_.outside(), [](const auto& use) { return use.first.contains("getopt"); })};
     for (Function& other : callee.subject.unit.functions) other.references = other.literals = {};
     if (variant == Variant::Probed) add_means_of_search(program_, callee.library.uncallable, callee.subject);
     return callee;

@@ -108,11 +108,17 @@ private:
         std::size_t count = 0;
         for (const auto& [place, finding] : findings_) {
             if (!finding.is_doubtful) continue;
-            if (count++ == 0) print_line("Doubtful, since only inputs that callers may never give lead there:");
-            if (options_.is_verbose) print_entry("DOUBT", {.title = finding.what, .place = place, .action = finding.call}, {});
-            if (!options_.is_verbose && count <= most_listed) print_line("  " + to_text(place) + ": " + finding.what);
+            if (count++ == 0)
+                print_line("Doubtful, since only inputs that callers may never give lead there:");
+            if (options_.is_verbose)
+                print_entry("DOUBT", {.title = finding.what, .place = place, .action = finding.call}, {});
+            if (!options_.is_verbose && count <= most_listed)
+                print_line("  " + to_text(place) + ": " + finding.what);
         }
-        if (count != 0) print_line(options_.is_verbose ? "" : count > most_listed ? "  -v shows them all, with their inputs\n" : "  -v shows their inputs\n");
+        if (count != 0)
+            print_line(options_.is_verbose   ? ""
+                       : count > most_listed ? "  -v shows them all, with their inputs\n"
+                                             : "  -v shows their inputs\n");
         std::erase_if(findings_, [](const auto& entry) { return entry.second.is_doubtful; });
         return count;
     }
@@ -132,7 +138,9 @@ private:
         print_line(fmt::format("{} ({} new) in {} under {} cover {} of {} branches; {}, {} skipped",
                                counted(counts_.rows, "row"), counts_.added_rows,
                                counted(counts_.tables, "table"), shown_path(resolved(options_.folder)),
-                               counts_.covered, counts_.branches, counted(findings_.size(), "finding") + (doubtful != 0 ? fmt::format(" and {} doubtful", doubtful) : ""),
+                               counts_.covered, counts_.branches,
+                               counted(findings_.size(), "finding") +
+                                   (doubtful != 0 ? fmt::format(" and {} doubtful", doubtful) : ""),
                                counted(counts_.skipped, "function")));
         if (counts_.unchanged != 0)
             print_line(counted(counts_.unchanged, "function") + " unchanged, and not searched again");
@@ -152,7 +160,9 @@ private:
         const Function& function = unit.functions[work.index];
         std::vector<Goal> open = source.goals[work.index];
         const bool is_reached = !open.empty() && source.covered.contains(open.front());
-        if (!options_.functions.empty() && !is_reached && std::ranges::none_of(options_.functions, [&](const std::string& name) { return function.answers_to(name); }))
+        if (!options_.functions.empty() && !is_reached &&
+            std::ranges::none_of(options_.functions,
+                                 [&](const std::string& name) { return function.answers_to(name); }))
             return;
         std::erase_if(open, [&](Goal goal) { return !unit.site_of(goal).is_branch(goal); });
         const std::size_t branches = open.size();
@@ -203,7 +213,9 @@ private:
         search_seconds_ += work.search_seconds;
         for (const Finding& finding : work.findings) {
             Finding& kept = findings_.try_emplace(finding.place, finding).first->second;
-            if (std::pair(finding.is_doubtful, finding.call.size()) < std::pair(kept.is_doubtful, kept.call.size())) kept = finding;
+            if (std::pair(finding.is_doubtful, finding.call.size()) <
+                std::pair(kept.is_doubtful, kept.call.size()))
+                kept = finding;
         }
     }
 

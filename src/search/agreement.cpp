@@ -1,9 +1,9 @@
 // Keeps the parts of an input in agreement with each other, and tells when they are not.
 
 #include <algorithm>
+#include <cmath>
 
 #include "search/values.h"
-#include <cmath>
 
 namespace assay {
 namespace {
@@ -34,33 +34,42 @@ public:
             if (shape.is_sequence()) fit(shape, value);
             if (shape.parts.empty() || (shape.part(0).type->is_number() && !shape.part(0).bounds)) return;
         }
-        for (std::size_t index = 0; index < value.items.size(); ++index) visit(shape.part(value, index), value.items[index]);
+        for (std::size_t index = 0; index < value.items.size(); ++index)
+            visit(shape.part(value, index), value.items[index]);
     }
 
 private:
     /// What lies outside goes to the nearer end. The ends are what such code mostly gets wrong.
     static void confine(const Shape& shape, Value& value) {
         const auto [low, high] = *shape.bounds;
-        const auto whole = [&](Integer number) { return std::clamp(number, static_cast<Integer>(std::ceil(std::max(low, -1e30L))), static_cast<Integer>(std::floor(std::min(high, 1e30L)))); };
-        if (shape.is_real()) value.real = rounded_to(*shape.type, std::isnan(value.real) ? low : std::clamp(value.real, low, high));
+        const auto whole = [&](Integer number) {
+            return std::clamp(number, static_cast<Integer>(std::ceil(std::max(low, -1e30L))),
+                              static_cast<Integer>(std::floor(std::min(high, 1e30L))));
+        };
+        if (shape.is_real())
+            value.real =
+                rounded_to(*shape.type, std::isnan(value.real) ? low : std::clamp(value.real, low, high));
         if (shape.type->is_integral()) value.integer = shape.range.wrap(whole(value.integer));
-        for (char& byte : value.bytes) byte = static_cast<char>(whole(low < 0 ? Integer{static_cast<signed char>(byte)} : Integer{static_cast<unsigned char>(byte)}));
+        for (char& byte : value.bytes)
+            byte = static_cast<char>(whole(low < 0 ? Integer{static_cast<signed char>(byte)}
+                                                   : Integer{static_cast<unsigned char>(byte)}));
     }
 
     static void fit_argument_vector(const Shape& shape, Value& value) {
         if (value.items.empty() || !value.items.back().is(ValueKind::Null)) value.items.emplace_back();
         if (value.items.size() == 1) value.items.emplace_back();
         for (std::size_t index = 0; index + 1 < value.items.size(); ++index) {
-            if (value.items[index].is(ValueKind::Null)) value.items[index] = typical_value(shape.part(0), index);
+            if (value.items[index].is(ValueKind::Null))
+                value.items[index] = typical_value(shape.part(0), index);
         }
         value.block = 1;
     }
 
     static void fit(const Shape& shape, Value& value) {
-        const std::size_t count =
-            shape.form == Form::Array
-                ? std::clamp(count_of(value), varied_count(shape), shape.type->count)
-                : std::clamp(count_of(value), shape.least_count, std::max(shape.least_count, shape.most_count));
+        const std::size_t count = shape.form == Form::Array
+                                      ? std::clamp(count_of(value), varied_count(shape), shape.type->count)
+                                      : std::clamp(count_of(value), shape.least_count,
+                                                   std::max(shape.least_count, shape.most_count));
         if (count != count_of(value)) resize(shape, value, count);
         if (shape.form == Form::Text && !shape.is_measured && shape.least_count == 0 && !shape.partner &&
             !shape.is_guessed) {
@@ -77,11 +86,14 @@ private:
         const std::size_t base = first_blocks_.size();
         for (std::size_t index = 0; index < shape.parts.size(); ++index) {
             const Shape& part = shape.part(index);
-            if (part.form != Form::Length || !part.bounds || !record.items[*part.partner].is_block()) continue;
+            if (part.form != Form::Length || !part.bounds || !record.items[*part.partner].is_block())
+                continue;
             Value& block = record.items[*part.partner];
             Value count = Value::of_integer(measured_count(block));
             confine(part, count);
-            resize(shape.part(*part.partner), block, static_cast<std::size_t>(std::clamp<Integer>(count.integer, 0, longest_block)) + block.block);
+            resize(
+                shape.part(*part.partner), block,
+                static_cast<std::size_t>(std::clamp<Integer>(count.integer, 0, longest_block)) + block.block);
         }
         for (std::size_t index = 0; index < shape.parts.size(); ++index) {
             const Shape& part = shape.part(index);
@@ -136,10 +148,13 @@ bool adopt_steps(const Shape& shape, Value& steps) {
         const bool is_first = &item == &steps.items.front() && shape.form != Form::Calls;
         const auto is_it = [&](const Shape* step) {
             const Operation& operation = step->operation;
-            const bool has_same_self = operation.self ? *operation.self < item.items.size() && item.items[*operation.self].is(ValueKind::Self)
-                                                      : std::ranges::count(item.items, ValueKind::Self, &Value::kind) == 0;
-            return operation.function == item.integer && step->parts.size() == item.items.size() && has_same_self &&
-                   (operation.effect == Effect::Replaces) == (item.padding != 0) && (is_first ? operation.can_come_first() : operation.can_come_later());
+            const bool has_same_self =
+                operation.self
+                    ? *operation.self < item.items.size() && item.items[*operation.self].is(ValueKind::Self)
+                    : std::ranges::count(item.items, ValueKind::Self, &Value::kind) == 0;
+            return operation.function == item.integer && step->parts.size() == item.items.size() &&
+                   has_same_self && (operation.effect == Effect::Replaces) == (item.padding != 0) &&
+                   (is_first ? operation.can_come_first() : operation.can_come_later());
         };
         if (!item.is(ValueKind::Step)) {
             if (shape.is_made_only || !adopt(shape.part(0), item)) return false;
@@ -160,10 +175,12 @@ bool adopt_steps(const Shape& shape, Value& steps) {
 
 bool adopt(const Shape& shape, Value& value) {
     if (shape.type->is_number() || shape.form == Form::Self) return true;
-    if (shape.form == Form::End || shape.form == Form::Cursor) return !value.is_block() && !value.is(ValueKind::Integer);
+    if (shape.form == Form::End || shape.form == Form::Cursor)
+        return !value.is_block() && !value.is(ValueKind::Integer);
     if (value.is(ValueKind::Null)) return true;
     if (value.is(ValueKind::Steps)) return shape.steps != nullptr && adopt_steps(shape, value);
-    if (shape.form == Form::Choice || shape.is_made_only) return !shape.is_made_only && value.is(ValueKind::Integer);
+    if (shape.form == Form::Choice || shape.is_made_only)
+        return !shape.is_made_only && value.is(ValueKind::Integer);
     if (shape.form == Form::Array && shape.holds_bytes() && value.items.empty())
         value.kind = ValueKind::Bytes;
     if (shape.form == Form::Null || value.kind != (shape.holds_bytes() ? ValueKind::Bytes : ValueKind::List))
@@ -208,8 +225,12 @@ bool is_fair(const Shape& shape, const Value& value) {
 }
 
 bool is_invented(const Shape& shape, const Value& value) {
-    if (shape.is_meant_to_be_made && value.is_block() && (value.items.empty() || !value.items.front().is(ValueKind::Step))) return true;
-    if (value.items.empty() || (!value.is(ValueKind::Steps) && shape.form != Form::Record && shape.part(0).type->is_number())) return false;
+    if (shape.is_meant_to_be_made && value.is_block() &&
+        (value.items.empty() || !value.items.front().is(ValueKind::Step)))
+        return true;
+    if (value.items.empty() ||
+        (!value.is(ValueKind::Steps) && shape.form != Form::Record && shape.part(0).type->is_number()))
+        return false;
     for (std::size_t index = 0; index < value.items.size(); ++index) {
         if (is_invented(shape.part(value, index), value.items[index])) return true;
     }

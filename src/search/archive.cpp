@@ -40,8 +40,7 @@ std::uint8_t Archive::count_class(Goal goal) const {
 bool Archive::is_novel(bool is_sound, bool is_lively, bool is_invented) const {
     const int merits = (is_lively ? lively_bit : 0) | (is_invented ? 0 : genuine_bit);
     return std::ranges::any_of(trace_.reached, [&](Goal goal) {
-        return is_sound ? (~sound_counts_[goal] & (count_class(goal) | merits)) != 0
-                        : !was_reached(goal);
+        return is_sound ? (~sound_counts_[goal] & (count_class(goal) | merits)) != 0 : !was_reached(goal);
     });
 }
 
@@ -51,7 +50,9 @@ void Archive::add(Entry entry) {
         if (!was_reached(goal) && is_wanted(goal) && is_essential(*trace_.sites[goal], goal))
             --unreached_wanted_branches_;
         if (entry.is_sound && !is_covered(goal)) cover(goal);
-        if (entry.is_sound) sound_counts_[goal] |= static_cast<std::uint16_t>(count_class(goal) | (entry.is_invented ? 0 : genuine_bit));
+        if (entry.is_sound)
+            sound_counts_[goal] |=
+                static_cast<std::uint16_t>(count_class(goal) | (entry.is_invented ? 0 : genuine_bit));
         if (!entry.is_sound) other_counts_[goal] |= count_class(goal);
         if (entry.is_lively) sound_counts_[goal] |= lively_bit;
     }

@@ -20,7 +20,7 @@ struct Entry {
     bool is_sound = false;  ///< The call completed, and can become a row.
     bool is_fair = false;
     bool is_invented = false;  ///< It has an object that no calls have made.
-    bool is_lively = false;  ///< It is sound, and its result is not dull.
+    bool is_lively = false;    ///< It is sound, and its result is not dull.
 };
 
 /// The simplest input so far that ends badly at one place.
@@ -28,7 +28,7 @@ struct Mishap {
     Value point;
     std::size_t complexity = 0;
     Stop stop;
-    Goal hottest = 0;  ///< The loop of a call that does not end.
+    Goal hottest = 0;          ///< The loop of a call that does not end.
     bool is_doubtful = false;  ///< The input may be one that no caller gives.
 };
 
@@ -83,7 +83,8 @@ private:
     std::size_t open_wanted_ = 0;
     std::size_t open_wanted_branches_ = 0;
     std::size_t unreached_wanted_branches_ = 0;
-    std::vector<std::uint16_t> sound_counts_;  ///< By goal: a bit for each class of hit count seen, and the two above.
+    std::vector<std::uint16_t>
+        sound_counts_;  ///< By goal: a bit for each class of hit count seen, and the two above.
     std::vector<std::uint8_t> other_counts_;
     std::vector<Goal> open_outcomes_;  ///< By a site's first goal.
     std::vector<Entry> entries_;

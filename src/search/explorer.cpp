@@ -1,6 +1,7 @@
 #include "search/explorer.h"
 
 #include <set>
+
 #include "worker/stand_ins.h"
 
 namespace assay {
@@ -23,12 +24,15 @@ void Explorer::begin(const Strings& rows) {
     // Each way to make an object, and each call after the likeliest.
     const Value plain = space.plain_point();
     for (const Slot& slot : slots_of(space.shape(), plain)) {
-        for (std::size_t which = 0; slot.path.size == 1 && slot.shape->steps != nullptr && which < slot.shape->steps->size(); ++which) {
+        for (std::size_t which = 0;
+             slot.path.size == 1 && slot.shape->steps != nullptr && which < slot.shape->steps->size();
+             ++which) {
             Value& steps = *slot.path.in(points.emplace_back(plain));
             const Operation& operation = (*slot.shape->steps)[which]->operation;
             const bool is_first = slot.shape->form != Form::Calls && !operation.can_come_later();
             steps = {.kind = ValueKind::Steps};
-            if (!is_first && slot.shape->form != Form::Calls) steps.items.push_back(typical_step(*slot.shape, 0, slot.ordinal));
+            if (!is_first && slot.shape->form != Form::Calls)
+                steps.items.push_back(typical_step(*slot.shape, 0, slot.ordinal));
             steps.items.push_back(typical_step(*slot.shape, which, slot.ordinal + 1));
         }
     }
@@ -71,8 +75,12 @@ void Explorer::add_failures(const std::vector<Slot>& slots, std::vector<Change>&
     std::vector<Change> failures;
     for (const Slot& slot : slots) {
         if (slot.is_answer && slot.shape->type->spelling == "errno") failures.emplace_back(Turn{{slot}, EIO});
-        if (slot.path.size != 1 || trials_.space().inputs()[slot.path.steps[0]].role != Role::FailingAllocation) continue;
-        for (std::uint64_t number = 1; number <= std::min<std::uint64_t>(allocation_count.made, 255); ++number) failures.emplace_back(Turn{{slot}, static_cast<long double>(number)});
+        if (slot.path.size != 1 ||
+            trials_.space().inputs()[slot.path.steps[0]].role != Role::FailingAllocation)
+            continue;
+        for (std::uint64_t number = 1; number <= std::min<std::uint64_t>(allocation_count.made, 255);
+             ++number)
+            failures.emplace_back(Turn{{slot}, static_cast<long double>(number)});
     }
     random_.sample(failures, most_failures);
     append(changes, failures);

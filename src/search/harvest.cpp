@@ -52,7 +52,9 @@ private:
         });
         Value point = polish_row(trials_, *entries.front(), goal, effort_);
         const bool is_lively = trials_.call(point).completed() && !trials_.has_dull_result();
-        Candidate candidate{.inputs = trials_.space().stored(point), .goals = current_trace.reached_by_call(), .is_doubtful = trials_.is_doubtful(point)};
+        Candidate candidate{.inputs = trials_.space().stored(point),
+                            .goals = current_trace.reached_by_call(),
+                            .is_doubtful = trials_.is_doubtful(point)};
         std::ranges::copy_if(candidate.goals, std::back_inserter(candidate.shown), [&](Goal other) {
             return other == goal || is_lively || !archive_.is_covered_lively(other);
         });
@@ -81,7 +83,8 @@ private:
             if (stop.completed() || stop.ending == Ending::TooLarge || !trials_.site_of(stop, point)) return;
             observation = {.ending = stop.ending, .detail = stop.describe(), .goals = {mishap.hottest}};
         }
-        harvest_.incidents.push_back({trials_.space().stored(point), std::move(observation), mishap.is_doubtful});
+        harvest_.incidents.push_back(
+            {trials_.space().stored(point), std::move(observation), mishap.is_doubtful});
     }
 
     Trials& trials_;

@@ -17,7 +17,8 @@ std::size_t leaves_of(const Value& value) {
 }
 
 bool holds_token(const Types& types, const Shape& shape, const Value& value) {
-    if (shape.form == Form::Choice) return value.is(ValueKind::Integer) && types[shape.type->element].kind != TypeKind::Function;
+    if (shape.form == Form::Choice)
+        return value.is(ValueKind::Integer) && types[shape.type->element].kind != TypeKind::Function;
     for (std::size_t index = 0; index < value.items.size(); ++index) {
         if (holds_token(types, shape.part(value, index), value.items[index])) return true;
     }
@@ -32,24 +33,32 @@ void list_block_shapes(const Shape& shape, const Value& value, std::vector<const
 
 }  // namespace
 
-InputSpace::InputSpace(const Executor& executor) : subject_(executor.subject()), world_(executor.world()), shapes_(subject_) {
+InputSpace::InputSpace(const Executor& executor)
+    : subject_(executor.subject()), world_(executor.world()), shapes_(subject_) {
     const Unit& unit = subject_.unit;
     const std::vector<Member>& parameters = subject_.function().parameters;
     root_.parts = shapes_.of_parameters(parameters);
     for (std::uint32_t index = 0; index < parameters.size(); ++index)
         inputs_.push_back({subject_.parameter_names[index], Role::Parameter, index, parameters[index].type});
-    if (const Shape* calls = shapes_.of_preparation()) add_state({std::string(channel::before), Role::Before}, calls, {.kind = ValueKind::Steps});
+    if (const Shape* calls = shapes_.of_preparation())
+        add_state({std::string(channel::before), Role::Before}, calls, {.kind = ValueKind::Steps});
     add_globals(executor.code());
-    if (subject_.reads_errno) add_state({std::string(channel::error_number), Role::ErrorNumber}, &error_number_, Value::of_integer(0));
+    if (subject_.reads_errno)
+        add_state({std::string(channel::error_number), Role::ErrorNumber}, &error_number_,
+                  Value::of_integer(0));
     if (subject_.reads_input)
-        add_state({std::string(channel::standard_input), Role::StandardInput, 0, unit.file_pointer}, shapes_.of_parameters({{.type = unit.file_pointer}}).front(), {});
+        add_state({std::string(channel::standard_input), Role::StandardInput, 0, unit.file_pointer},
+                  shapes_.of_parameters({{.type = unit.file_pointer}}).front(), {});
     first_of_outside_ = inputs_.size();
     for (const std::uint32_t index : subject_.stubs) {
         const StandIn& stub = unit.stubs[index];
         if (!stub.answers || (stub.callback && !shapes_.offers(index))) continue;
-        add_state({stub.name + std::string(channel::answers_suffix), Role::Answers, index, *stub.answers}, shapes_.of_state({{.type = *stub.answers}}).front(), Value::list());
+        add_state({stub.name + std::string(channel::answers_suffix), Role::Answers, index, *stub.answers},
+                  shapes_.of_state({{.type = *stub.answers}}).front(), Value::list());
     }
-    if (subject_.allocates) add_state({std::string(channel::failing_allocation), Role::FailingAllocation}, &failing_allocation_, Value::of_integer(0));
+    if (subject_.allocates)
+        add_state({std::string(channel::failing_allocation), Role::FailingAllocation}, &failing_allocation_,
+                  Value::of_integer(0));
     can_be_invented_ = !subject_.lifecycles.empty();
 }
 
@@ -64,23 +73,29 @@ void InputSpace::add_globals(const LoadedCode& code) {
     for (const std::uint32_t index : subject_.globals) {
         const Global& global = unit.globals[index];
         const Type& type = unit.types[global.member.type];
-        if (global.is_lookup_table || type.size > largest_global || type.passing != Passing::Pointer) continue;
+        if (global.is_lookup_table || type.size > largest_global || type.passing != Passing::Pointer)
+            continue;
         std::optional<Value> value = read_plain_value(unit.types, global.member.type, code.global(index));
         if (!value) continue;
         const Shape* shape = shapes_.of_state({global.member}).front();
         normalise(*shape, *value);
         if (leaves_of(*value) > most_leaves) continue;
-        add_state({std::string(channel::global_prefix) + global.member.name, Role::Global, index, global.member.type}, shape, std::move(*value));
+        add_state({std::string(channel::global_prefix) + global.member.name, Role::Global, index,
+                   global.member.type},
+                  shape, std::move(*value));
     }
 }
 
 bool InputSpace::is_initial(const Value& point, std::size_t input) const {
     if (inputs_[input].role != Role::Answers) return are_equal(point.items[input], initial(input));
     const Value usual = zero_value(root_.part(input).part(0));
-    return std::ranges::all_of(point.items[input].items, [&](const Value& answer) { return are_equal(answer, usual); });
+    return std::ranges::all_of(point.items[input].items,
+                               [&](const Value& answer) { return are_equal(answer, usual); });
 }
 
-bool InputSpace::has_tokens(const Value& point) const { return holds_token(subject_.unit.types, root_, point); }
+bool InputSpace::has_tokens(const Value& point) const {
+    return holds_token(subject_.unit.types, root_, point);
+}
 
 bool InputSpace::sets_globals(const Value& point) const {
     for (std::size_t input = parameter_count(); input < first_of_outside_; ++input) {
@@ -89,7 +104,9 @@ bool InputSpace::sets_globals(const Value& point) const {
     return false;
 }
 
-bool InputSpace::is_invented(const Value& point) const { return can_be_invented_ && assay::is_invented(root_, point); }
+bool InputSpace::is_invented(const Value& point) const {
+    return can_be_invented_ && assay::is_invented(root_, point);
+}
 
 void InputSpace::fit_to_last_call(Value& point) const {
     constexpr std::size_t most_answers = 40;
@@ -128,7 +145,9 @@ std::string InputSpace::stored(const Value& point) const {
         if (index >= parameter_count() && is_initial(point, index)) continue;
         call.inputs.push_back(inputs_[index]);
         std::vector<Value>& items = call.values.items.emplace_back(point.items[index]).items;
-        while (inputs_[index].role == Role::Answers && are_equal(items.back(), zero_value(root_.part(index).part(0)))) items.pop_back();
+        while (inputs_[index].role == Role::Answers &&
+               are_equal(items.back(), zero_value(root_.part(index).part(0))))
+            items.pop_back();
     }
     return to_json(stored_call(subject_.unit, call));
 }

@@ -26,8 +26,8 @@ public:
     bool is_invented(const Value& point) const;
     bool has_tokens(const Value& point) const;
     bool sets_globals(const Value& point) const;
-    /// Gives each stub as many answers as the last call took. Those that it adds are the usual, so the call stays
-    /// the same, but the search then has something to change.
+    /// Gives each stub as many answers as the last call took. Those that it adds are the usual, so the call
+    /// stays the same, but the search then has something to change.
     void fit_to_last_call(Value& point) const;
 
     /// Typical parameters, and the state as it is after loading.

@@ -16,7 +16,10 @@ void Mutator::mutate(Value& point, const std::vector<Slot>& slots) {
         slot = &random_.among(slots);
     // One change to the calls of a row is worth many to their arguments.
     for (std::size_t draws = random_.one_in(4) ? 8 : 0; draws > 0 && slot->shape->steps == nullptr; --draws) {
-        if (const Slot& other = slots[random_.below(random_.one_in(2) ? slots.size() : std::min<std::size_t>(slots.size(), 2))]; other.shape->steps != nullptr) slot = &other;
+        if (const Slot& other = slots[random_.below(
+                random_.one_in(2) ? slots.size() : std::min<std::size_t>(slots.size(), 2))];
+            other.shape->steps != nullptr)
+            slot = &other;
     }
     Value* value = slot->path.in(point);
     const Shape& shape = *slot->shape;
@@ -24,7 +27,10 @@ void Mutator::mutate(Value& point, const std::vector<Slot>& slots) {
     if (shape.steps != nullptr && (value->is(ValueKind::Steps) || random_.one_in(4))) {
         mutate_steps(*slot, *value);
     } else if (shape.form == Form::Choice) {
-        *value = shape.may_be_null && random_.one_in(4) ? Value{} : Value::of_integer(shape.choices[random_.below(1 + random_.below(shape.choices.size()))]);
+        *value =
+            shape.may_be_null && random_.one_in(4)
+                ? Value{}
+                : Value::of_integer(shape.choices[random_.below(1 + random_.below(shape.choices.size()))]);
     } else if (shape.is_real()) {
         value->real = rounded_to(*shape.type, real_for(value->real, relative(*slot, point, slots)));
     } else if (shape.form == Form::Cursor) {
@@ -112,7 +118,8 @@ Integer Mutator::any_magnitude(unsigned bits) {
 
 Integer Mutator::integer_for(const Shape& shape, Integer old, const Value* other) {
     const IntegerRange range = shape.range;
-    if (shape.type->spelling == "errno") return random_.one_in(3) ? 0 : random_.one_in(2) ? EIO : random_.among(shape.type->enumerators).value;
+    if (shape.type->spelling == "errno")
+        return random_.one_in(3) ? 0 : random_.one_in(2) ? EIO : random_.among(shape.type->enumerators).value;
     if (!shape.type->enumerators.empty() && !random_.one_in(10))
         return random_.among(shape.type->enumerators).value;
     if (shape.type->is_plain_char && random_.one_in(2)) return any_byte(shape);

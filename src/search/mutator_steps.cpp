@@ -9,7 +9,8 @@ namespace {
 void give_fields_first(const Shape& shape, std::vector<Value>& steps) {
     const Operation& first = (*shape.steps)[steps.front().block]->operation;
     const auto later = std::ranges::find_if(*shape.steps, [&](const Shape* step) {
-        return step->operation.function == first.function && step->operation.self == first.self && step->operation.effect == Effect::Changes;
+        return step->operation.function == first.function && step->operation.self == first.self &&
+               step->operation.effect == Effect::Changes;
     });
     if (later == shape.steps->end()) return;
     steps.front().block = static_cast<std::uint32_t>(later - shape.steps->begin());
@@ -42,7 +43,10 @@ std::optional<Value> Mutator::any_step(const Shape& shape, bool is_first) {
 void Mutator::change_later_steps(const Shape& shape, std::vector<Value>& steps) {
     constexpr std::size_t most_steps = 48;
     const std::size_t first = shape.form == Form::Calls ? 0 : 1;
-    const auto position = [&](std::size_t more) { return steps.begin() + static_cast<std::ptrdiff_t>(first + random_.below(steps.size() - first + more)); };
+    const auto position = [&](std::size_t more) {
+        return steps.begin() +
+               static_cast<std::ptrdiff_t>(first + random_.below(steps.size() - first + more));
+    };
     switch (steps.size() == first ? random_.below(2) : random_.below(8)) {
     case 2:
     case 3: steps.erase(position(0)); break;
@@ -59,14 +63,16 @@ void Mutator::change_later_steps(const Shape& shape, std::vector<Value>& steps) 
         break;
     }
     default:
-        if (std::optional<Value> step = any_step(shape, false)) steps.insert(random_.one_in(2) ? steps.end() : position(1), std::move(*step));
+        if (std::optional<Value> step = any_step(shape, false))
+            steps.insert(random_.one_in(2) ? steps.end() : position(1), std::move(*step));
     }
     if (steps.size() > most_steps) steps.resize(most_steps);
 }
 
 void Mutator::mutate_steps(const Slot& slot, Value& value) {
     const Shape& shape = *slot.shape;
-    const bool may_spell_out = !shape.is_made_only && shape.form != Form::Calls && (may_invent_ || !shape.is_meant_to_be_made);
+    const bool may_spell_out =
+        !shape.is_made_only && shape.form != Form::Calls && (may_invent_ || !shape.is_meant_to_be_made);
     if (!value.is(ValueKind::Steps)) {
         if (slot.path.size + 4U > slot.path.steps.size()) return;
         // A struct that has proved its worth can be given to an initialiser.
@@ -74,11 +80,14 @@ void Mutator::mutate_steps(const Slot& slot, Value& value) {
             value.kind = ValueKind::Steps;
             return change_later_steps(shape, value.items);
         }
-        if (std::optional<Value> maker = any_step(shape, true)) value = {.kind = ValueKind::Steps, .items = {std::move(*maker)}};
+        if (std::optional<Value> maker = any_step(shape, true))
+            value = {.kind = ValueKind::Steps, .items = {std::move(*maker)}};
         return;
     }
     const std::size_t choice = shape.form == Form::Calls ? 16 : random_.below(20);
-    const Value* other = choice == 4 && nesting_ == 0 && !archive_.entries().empty() ? slot.path.in(random_.among(archive_.entries()).point) : nullptr;
+    const Value* other = choice == 4 && nesting_ == 0 && !archive_.entries().empty()
+                             ? slot.path.in(random_.among(archive_.entries()).point)
+                             : nullptr;
     if (other != nullptr && other->is(ValueKind::Steps)) {
         value = *other;
     } else if (choice < 2) {
@@ -87,7 +96,8 @@ void Mutator::mutate_steps(const Slot& slot, Value& value) {
         value = typical_block(shape, slot.ordinal);
     } else if (choice == 3 && shape.may_be_null) {
         value = {};
-    } else if (choice == 5 && may_spell_out && shape.form == Form::Single && value.items.front().is(ValueKind::Step)) {
+    } else if (choice == 5 && may_spell_out && shape.form == Form::Single &&
+               value.items.front().is(ValueKind::Step)) {
         give_fields_first(shape, value.items);
     } else {
         change_later_steps(shape, value.items);

@@ -22,7 +22,8 @@ bool names_length(const Member& member) {
     const std::string name = lower_case(member.name);
     if (mentions(name, "index idx pos off start elem_size item_size")) return false;
     return mentions(name, "len siz count cnt cap num_ bytes nmemb nelem nitems") || name.ends_with("sz") ||
-           name.ends_with("_n") || name.starts_with("n_") || is_among(name, "n num argc ac na nb n1 n2 nr cb") ||
+           name.ends_with("_n") || name.starts_with("n_") ||
+           is_among(name, "n num argc ac na nb n1 n2 nr cb") ||
            (member.declared_type.ends_with("size_t") &&
             !is_among(name, "i j k at lo hi low high from to end align alignment"));
 }
@@ -47,11 +48,13 @@ public:
 private:
     void pair_as_stated(std::size_t block) {
         const auto length = std::ranges::find(members_, members_[block].length, &Member::name);
-        if (members_[block].length.empty() || length == members_.end() || !shapes_[block]->is_sequence()) return;
+        if (members_[block].length.empty() || length == members_.end() || !shapes_[block]->is_sequence())
+            return;
         Shape& shape = *shapes_[static_cast<std::size_t>(length - members_.begin())];
         if (shape.partner) {
             shapes_[block]->partner = shape.partner;
-        } else if (shape.type->is_integral() || (shape.form == Form::Single && types_[shape.type->element].is_integral())) {
+        } else if (shape.type->is_integral() ||
+                   (shape.form == Form::Single && types_[shape.type->element].is_integral())) {
             if (shape.form == Form::Number) shape.form = Form::Length;
             shape.partner = block;
             measure(block);
@@ -63,14 +66,17 @@ private:
     bool holds_same_elements(std::size_t block, std::size_t pointer) const {
         const Shape& shape = *shapes_[block];
         const TypeId wanted = shapes_[pointer]->type->element;
-        return shape.is_block() && shape.steps == nullptr && (shape.type->element == wanted ||
-                                    (shape.form == Form::Single && !shape.is_made_only && shape.part(0).is_sequence() &&
-                                     shape.part(0).is_block() && shape.part(0).type->element == wanted));
+        return shape.is_block() && shape.steps == nullptr &&
+               (shape.type->element == wanted ||
+                (shape.form == Form::Single && !shape.is_made_only && shape.part(0).is_sequence() &&
+                 shape.part(0).is_block() && shape.part(0).type->element == wanted));
     }
 
     void pair_pointer(std::size_t index) {
         const Member& member = members_[index];
-        if (!shapes_[index]->is_block() || shapes_[index]->type->is_single || shapes_[index]->is_made_only || shapes_[index]->is_measured) return;
+        if (!shapes_[index]->is_block() || shapes_[index]->type->is_single || shapes_[index]->is_made_only ||
+            shapes_[index]->is_measured)
+            return;
         const bool is_compared = member.uses.has(Use::Compared);
         const bool is_end = is_compared && (mentions(member.name, "end last lim stop eof") ||
                                             !member.uses.has(Use::Dereferenced));
@@ -91,7 +97,8 @@ private:
     /// A `void *` with a size after it is a buffer, even if the code only passes it on.
     void widen_token(std::size_t index) {
         Shape& shape = *shapes_[index];
-        if (shape.form == Form::Choice && types_[shape.type->element].kind == TypeKind::Void && can_be_length(index + 1) && mentions(members_[index + 1].name, "len siz bytes"))
+        if (shape.form == Form::Choice && types_[shape.type->element].kind == TypeKind::Void &&
+            can_be_length(index + 1) && mentions(members_[index + 1].name, "len siz bytes"))
             shape.form = Form::Buffer;
     }
 
@@ -105,7 +112,9 @@ private:
 
     bool wants_length(std::size_t index) const {
         const Shape& shape = *shapes_[index];
-        return shape.is_block() && shape.is_sequence() && !shape.is_measured && shape.least_count == 0 && !shape.partner && types_[shape.type->element].kind != TypeKind::Stream && shape.steps == nullptr;
+        return shape.is_block() && shape.is_sequence() && !shape.is_measured && shape.least_count == 0 &&
+               !shape.partner && types_[shape.type->element].kind != TypeKind::Stream &&
+               shape.steps == nullptr;
     }
 
     /// How likely it is that `length` counts the elements of `block`; 0 if it cannot.

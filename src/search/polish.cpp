@@ -19,7 +19,9 @@ public:
         std::size_t least = liveliness(point_);
         const std::uint64_t last_cost = trials_.cost() + effort;
         const auto holds = [&](Value& changed) {
-            if ((entry_.is_fair && !has_fair_numbers(changed)) || (!entry_.is_invented && space_.is_invented(changed))) return false;
+            if ((entry_.is_fair && !has_fair_numbers(changed)) ||
+                (!entry_.is_invented && space_.is_invented(changed)))
+                return false;
             const std::size_t now = liveliness(changed);
             if (now == 0 || now < least) return false;
             least = now;
@@ -47,7 +49,8 @@ private:
         if (!outputs) return 0;
         const Value* result = outputs->find(channel::result);
         const bool returns_zero = result != nullptr && is_blank(*result);
-        const auto written = static_cast<std::size_t>(std::ranges::count_if(outputs->names, [](const std::string& name) { return name != channel::error_number; }));
+        const auto written = static_cast<std::size_t>(std::ranges::count_if(
+            outputs->names, [](const std::string& name) { return name != channel::error_number; }));
         return 1 + (2 * std::min(written, most_counted)) + (returns_zero ? 0 : 1) +
                (trials_.has_dull_result() ? 0 : 2);
     }
@@ -59,7 +62,9 @@ private:
         const std::size_t before = liveliness(point_);
         const std::vector<Slot> slots = slots_of(space_.shape(), point_);
         for (const Slot& slot : std::span(slots).first(std::min(slots.size(), most_slots))) {
-            if (slot.shape->form != Form::Number || slot.is_answer || slot.path.steps[0] >= space_.parameter_count() || !slot.shape->type->enumerators.empty()) continue;
+            if (slot.shape->form != Form::Number || slot.is_answer ||
+                slot.path.steps[0] >= space_.parameter_count() || !slot.shape->type->enumerators.empty())
+                continue;
             for (const long double number : {7.0L, -7.0L, 100.0L}) {
                 Value other = point_;
                 Dial{slot}.set(other, number);
@@ -124,7 +129,8 @@ Value polish_mishap(Trials& trials, std::uint64_t site, const Mishap& mishap, st
     const std::uint64_t last_cost = trials.cost() + effort;
     const auto holds = [&](Value& changed) {
         const Stop stop = trials.call(changed);
-        return (mishap.is_doubtful || !trials.is_doubtful(changed)) && trials.site_of(stop.completed() ? trials.double_check(changed) : stop, changed) == site &&
+        return (mishap.is_doubtful || !trials.is_doubtful(changed)) &&
+               trials.site_of(stop.completed() ? trials.double_check(changed) : stop, changed) == site &&
                trials.is_fair_on_both_sides(changed);
     };
     Value point = mishap.point;

@@ -2,8 +2,8 @@
 
 #include <fmt/core.h>
 
-#include "search/partners.h"
 #include "model/call.h"
+#include "search/partners.h"
 
 namespace assay {
 
@@ -12,7 +12,8 @@ namespace {
 bool is_argument_vector(const Types& types, const Member& member) {
     const Type& type = types[member.type];
     const Type& word = types[type.element];
-    return (member.name.ends_with("argv") || member.name == "av") && type.kind == TypeKind::Pointer && word.kind == TypeKind::Pointer && types[word.element].is_plain_char;
+    return (member.name.ends_with("argv") || member.name == "av") && type.kind == TypeKind::Pointer &&
+           word.kind == TypeKind::Pointer && types[word.element].is_plain_char;
 }
 
 bool has_maker(const Unit& unit, const Member& member, const Lifecycles& lifecycles) {
@@ -23,7 +24,8 @@ bool has_maker(const Unit& unit, const Member& member, const Lifecycles& lifecyc
 }  // namespace
 
 const Shape* Shapes::of_step(const Operation& operation) {
-    Shape& step = shapes_.emplace_back(Shape{.form = Form::Record, .type = &step_type_, .operation = operation});
+    Shape& step =
+        shapes_.emplace_back(Shape{.form = Form::Record, .type = &step_type_, .operation = operation});
     step.parts = of_group(subject_.unit.functions[operation.function].parameters, true, operation.self);
     return &step;
 }
@@ -31,44 +33,65 @@ const Shape* Shapes::of_step(const Operation& operation) {
 const Shape* Shapes::of_preparation() {
     std::vector<const Shape*>& steps = steps_[""];
     for (const std::uint32_t function : subject_.preparers) {
-        if (input_obstacle(subject_.unit, subject_.unit.functions[function], subject_.lifecycles).empty()) steps.push_back(of_step({function}));
+        if (input_obstacle(subject_.unit, subject_.unit.functions[function], subject_.lifecycles).empty())
+            steps.push_back(of_step({function}));
     }
     // One with no parts repeats the row's own arguments, as a caller of `getopt` or `strtok` does.
     const std::vector<Member>& parameters = subject_.function().parameters;
-    const auto is_used_up = [&](const Member& parameter) { return types_[parameter.type].passing > Passing::Reference || has_part(types_, types_[parameter.type], TypeKind::Container); };
-    if (!parameters.empty() && contains(subject_.preparers, subject_.function_index) && std::ranges::none_of(parameters, is_used_up))
-        steps.push_back(&shapes_.emplace_back(Shape{.form = Form::Record, .type = &step_type_, .operation = {subject_.function_index}}));
-    return steps.empty() ? nullptr : &shapes_.emplace_back(Shape{.form = Form::Calls, .type = &step_type_, .steps = &steps});
+    const auto is_used_up = [&](const Member& parameter) {
+        return types_[parameter.type].passing > Passing::Reference ||
+               has_part(types_, types_[parameter.type], TypeKind::Container);
+    };
+    if (!parameters.empty() && contains(subject_.preparers, subject_.function_index) &&
+        std::ranges::none_of(parameters, is_used_up))
+        steps.push_back(&shapes_.emplace_back(
+            Shape{.form = Form::Record, .type = &step_type_, .operation = {subject_.function_index}}));
+    return steps.empty()
+               ? nullptr
+               : &shapes_.emplace_back(Shape{.form = Form::Calls, .type = &step_type_, .steps = &steps});
 }
 
 bool Shapes::offers(std::size_t stub) const {
-    return std::ranges::any_of(shapes_, [&](const Shape& shape) { return contains(shape.choices, callback_value(stub, true).integer); });
+    return std::ranges::any_of(shapes_, [&](const Shape& shape) {
+        return contains(shape.choices, callback_value(stub, true).integer);
+    });
 }
 
 void Shapes::add_steps(const Member& member, Shape& shape) {
     if (!has_maker(subject_.unit, member, subject_.lifecycles)) return;
-    const auto& [handle, operations] = *subject_.lifecycles.find(handle_of(types_, member.type, member.declared_type));
+    const auto& [handle, operations] =
+        *subject_.lifecycles.find(handle_of(types_, member.type, member.declared_type));
     std::vector<Operation> usable = operations;
-    std::erase_if(usable, [&](const Operation& operation) { return !input_obstacle(subject_.unit, subject_.unit.functions[operation.function], subject_.lifecycles).empty(); });
+    std::erase_if(usable, [&](const Operation& operation) {
+        return !input_obstacle(subject_.unit, subject_.unit.functions[operation.function],
+                               subject_.lifecycles)
+                    .empty();
+    });
     if (usable.empty() || !usable.front().can_come_first()) return;
     const auto [entry, is_new] = steps_.try_emplace(handle);
     shape.steps = &entry->second;
     const Type& element = types_[shape.type->element];
     // A class whose fields are all public has no promises to keep.
-    shape.is_meant_to_be_made = usable.front().is_named_so && !(element.is_class && !element.is_closed && !has_part(types_, element, TypeKind::Pointer));
-    for (const Operation& operation : is_new ? usable : std::vector<Operation>{}) entry->second.push_back(of_step(operation));
+    shape.is_meant_to_be_made =
+        usable.front().is_named_so &&
+        !(element.is_class && !element.is_closed && !has_part(types_, element, TypeKind::Pointer));
+    for (const Operation& operation : is_new ? usable : std::vector<Operation>{})
+        entry->second.push_back(of_step(operation));
 }
 
 void Shapes::describe_callback(const Member& member, Shape& shape) const {
     const Unit& unit = subject_.unit;
     std::optional<std::size_t> stub;
     for (std::size_t index = 0; index < unit.stubs.size(); ++index) {
-        if (unit.stubs[index].callback == shape.type->element && (!stub || unit.stubs[index].name == member.name)) stub = index;
+        if (unit.stubs[index].callback == shape.type->element &&
+            (!stub || unit.stubs[index].name == member.name))
+            stub = index;
     }
     if (stub) shape.choices.push_back(callback_value(*stub, true).integer);
     for (std::size_t index = 0; index < unit.functions.size(); ++index) {
         const Function& function = unit.functions[index];
-        if (function.is_address_taken && function.type == shape.type->element && (unit.language == Language::C || function.obstacle.empty()))
+        if (function.is_address_taken && function.type == shape.type->element &&
+            (unit.language == Language::C || function.obstacle.empty()))
             shape.choices.push_back(callback_value(index, false).integer);
     }
     shape.form = shape.choices.empty() ? Form::Null : Form::Choice;
@@ -81,14 +104,19 @@ void Shapes::describe_container(const Member& member, Shape& shape) {
     shape.form = Form::Sequence;
     shape.is_answers = type.is_answer;
     shape.most_count = !can_be_filled(types_, type) ? 0 : type.is(Container::Optional) ? 1 : longest_block;
-    if (!holds_bytes(types_, type)) shape.parts = {type.tail ? &of_member(*type.tail) : of_element(type.element, member)};
+    if (!holds_bytes(types_, type))
+        shape.parts = {type.tail ? &of_member(*type.tail) : of_element(type.element, member)};
 }
 
-std::vector<const Shape*> Shapes::of_group(const std::vector<Member>& members, bool are_parameters, std::optional<std::size_t> self) {
+std::vector<const Shape*> Shapes::of_group(const std::vector<Member>& members, bool are_parameters,
+                                           std::optional<std::size_t> self) {
     ++depth_;
     std::vector<Shape*> group;
     group.reserve(members.size());
-    for (const Member& member : members) group.push_back(group.size() == self ? &shapes_.emplace_back(Shape{.form = Form::Self, .type = &types_[member.type]}) : &of_member(member));
+    for (const Member& member : members)
+        group.push_back(group.size() == self
+                            ? &shapes_.emplace_back(Shape{.form = Form::Self, .type = &types_[member.type]})
+                            : &of_member(member));
     pair_up(types_, members, group);
     for (Shape* shape : group) {
         if (shape->form == Form::Single && shape->partner) {
@@ -135,7 +163,9 @@ const Shape* Shapes::of_element(TypeId id, const Member& owner) {
     Shape& shape = of_member(element);
     if (is_argument_vector(types_, owner)) return &shape;
     shape.is_guessed = shape.is_guessed || owner.uses.has(Use::Written);
-    shape.may_be_null = (shape.is_block() || shape.form == Form::Choice) && !shape.type->is_reference();  // It stays `must_be_set`, so a crash on null is no finding.
+    shape.may_be_null =
+        (shape.is_block() || shape.form == Form::Choice) &&
+        !shape.type->is_reference();  // It stays `must_be_set`, so a crash on null is no finding.
     return &shape;
 }
 
@@ -144,25 +174,35 @@ void Shapes::describe_pointer(const Member& member, Shape& shape) {
     const Uses uses = member.uses;
     if (element.kind == TypeKind::Function) return describe_callback(member, shape);
     shape.is_argument_vector = is_argument_vector(types_, member);
-    const bool is_several = !shape.type->is_single && (uses.has(Use::Indexed) || element.kind == TypeKind::Void || shape.is_argument_vector);
-    const bool is_followed = uses.has(Use::Dereferenced) || (shape.type->passing != Passing::Pointer && !uses.has(Use::NullTested));
-    shape.may_be_null = !shape.type->is_reference() && !shape.is_argument_vector && (uses.has(Use::NullTested) || !is_followed || shape.type->passing != Passing::Pointer);
+    const bool is_several =
+        !shape.type->is_single &&
+        (uses.has(Use::Indexed) || element.kind == TypeKind::Void || shape.is_argument_vector);
+    const bool is_followed = uses.has(Use::Dereferenced) ||
+                             (shape.type->passing != Passing::Pointer && !uses.has(Use::NullTested));
+    shape.may_be_null =
+        !shape.type->is_reference() && !shape.is_argument_vector &&
+        (uses.has(Use::NullTested) || !is_followed || shape.type->passing != Passing::Pointer);
     shape.must_be_set = !shape.may_be_null || (is_followed && !uses.has(Use::NullTested));
     shape.is_written = uses.has(Use::Written) && !shape.type->points_to_const;
     shape.least_count = member.declared_count;
     const bool is_text = element.is_plain_char ? uses.has(Use::Terminated) || !shape.is_written
                                                : element.is_byte() && is_several && uses.has(Use::Terminated);
-    if (!uses.has(Use::Indexed) || element.kind != TypeKind::Record || element.is_closed) add_steps(member, shape);
-    const bool is_only_passed_on = element.kind == TypeKind::Void && !uses.has(Use::Dereferenced) && !uses.has(Use::Indexed) && !uses.has(Use::Freed);
+    if (!uses.has(Use::Indexed) || element.kind != TypeKind::Record || element.is_closed)
+        add_steps(member, shape);
+    const bool is_only_passed_on = element.kind == TypeKind::Void && !uses.has(Use::Dereferenced) &&
+                                   !uses.has(Use::Indexed) && !uses.has(Use::Freed);
     if (element.kind == TypeKind::Stream) {
         shape.form = Form::Buffer;
         shape.is_written = false;
         if (element.stream == Stream::Output) shape.most_count = 0;
-    } else if (shape.steps != nullptr && (!can_be_written(types_, element) || (element.kind == TypeKind::Void && shape.is_meant_to_be_made))) {
+    } else if (shape.steps != nullptr && (!can_be_written(types_, element) ||
+                                          (element.kind == TypeKind::Void && shape.is_meant_to_be_made))) {
         shape.form = Form::Single;
         shape.is_made_only = true;
-    } else if (!can_be_written(types_, element) || (is_only_passed_on && shape.steps == nullptr && member.length.empty())) {
-        const bool takes_token = element.kind != TypeKind::Record && element.kind != TypeKind::Container && shape.type->passing == Passing::Pointer;
+    } else if (!can_be_written(types_, element) ||
+               (is_only_passed_on && shape.steps == nullptr && member.length.empty())) {
+        const bool takes_token = element.kind != TypeKind::Record && element.kind != TypeKind::Container &&
+                                 shape.type->passing == Passing::Pointer;
         shape.form = takes_token ? Form::Choice : Form::Null;
         for (Integer token = 1; takes_token && token <= 24; ++token) shape.choices.push_back(token);
     } else if (is_text && member.declared_count == 0 && !shape.type->is_single) {
@@ -172,21 +212,28 @@ void Shapes::describe_pointer(const Member& member, Shape& shape) {
         shape.form = is_several ? Form::Buffer : Form::Single;
         shape.is_guessed = member.declared_count == 0 && (is_several || element.tail);
         if (!is_several || !element.is_byte()) shape.parts = {of_element(shape.type->element, member)};
-        shape.ends_in_zero =
-            is_several && uses.has(Use::Terminated) && !element.is_byte() && member.declared_count == 0 && !shape.is_argument_vector;
+        shape.ends_in_zero = is_several && uses.has(Use::Terminated) && !element.is_byte() &&
+                             member.declared_count == 0 && !shape.is_argument_vector;
     }
 }
 
 std::string input_obstacle(const Unit& unit, const Function& function, const Lifecycles& lifecycles) {
     for (const Member& parameter : function.parameters) {
         const Type& type = unit.types[parameter.type];
-        if (type.kind != TypeKind::Pointer || (parameter.uses.has(Use::NullTested) && !type.is_reference())) continue;
+        if (type.kind != TypeKind::Pointer || (parameter.uses.has(Use::NullTested) && !type.is_reference()))
+            continue;
         const Type& target = unit.types[type.element];
-        const bool has_stub = std::ranges::any_of(unit.stubs, [&](const StandIn& stub) { return stub.callback == type.element; });
-        const bool is_object = target.kind == TypeKind::Record || target.kind == TypeKind::Container || (target.kind == TypeKind::Opaque && type.passing != Passing::Pointer);
+        const bool has_stub = std::ranges::any_of(
+            unit.stubs, [&](const StandIn& stub) { return stub.callback == type.element; });
+        const bool is_object = target.kind == TypeKind::Record || target.kind == TypeKind::Container ||
+                               (target.kind == TypeKind::Opaque && type.passing != Passing::Pointer);
         const bool is_needed = type.is_reference() || parameter.uses.has(Use::Dereferenced);
-        if (target.kind == TypeKind::Function ? !has_stub : is_object && is_needed && !can_be_written(unit.types, target) && !has_maker(unit, parameter, lifecycles))
-            return fmt::format("Assay cannot make a value of type {} for {}", parameter.declared_type, parameter.name);
+        if (target.kind == TypeKind::Function
+                ? !has_stub
+                : is_object && is_needed && !can_be_written(unit.types, target) &&
+                      !has_maker(unit, parameter, lifecycles))
+            return fmt::format("Assay cannot make a value of type {} for {}", parameter.declared_type,
+                               parameter.name);
     }
     return {};
 }

@@ -19,12 +19,12 @@ enum class Form : std::uint8_t {
     Length,  ///< A number that counts the elements of its partner.
     Record,
     Array,
-    Text,    ///< A pointer to a C string.
-    Buffer,  ///< A pointer to any number of elements.
-    Single,  ///< A pointer to one element.
-    End,     ///< A pointer to the end of its partner.
-    Cursor,  ///< A pointer into its partner.
-    Null,    ///< A pointer to something that cannot be made.
+    Text,      ///< A pointer to a C string.
+    Buffer,    ///< A pointer to any number of elements.
+    Single,    ///< A pointer to one element.
+    End,       ///< A pointer to the end of its partner.
+    Cursor,    ///< A pointer into its partner.
+    Null,      ///< A pointer to something that cannot be made.
     Sequence,  ///< A container.
     Choice,    ///< A pointer to a function, or a token.
     Calls,     ///< Steps that have no object.
@@ -43,8 +43,9 @@ struct Shape {
     std::size_t most_count = longest_block;
     std::optional<Bounds> bounds;
     std::vector<Integer> choices;
-    const std::vector<const Shape*>* steps = nullptr;  ///< The calls that can make and change it: a Record each.
-    Operation operation;                               ///< Of such a Record.
+    const std::vector<const Shape*>* steps =
+        nullptr;          ///< The calls that can make and change it: a Record each.
+    Operation operation;  ///< Of such a Record.
     bool is_made_only = false;
     bool is_meant_to_be_made = false;  ///< Spelling it out can give an object that the code never would.
     bool is_answers = false;
@@ -57,8 +58,12 @@ struct Shape {
     bool must_be_set = false;  ///< The code follows it without a check.
 
     bool is_block() const { return form == Form::Text || form == Form::Buffer || form == Form::Single; }
-    bool is_sequence() const { return form == Form::Text || form == Form::Buffer || form == Form::Array || form == Form::Sequence; }
-    bool is_resizable() const { return is_sequence() && form != Form::Array && !is_answers && most_count != 0; }
+    bool is_sequence() const {
+        return form == Form::Text || form == Form::Buffer || form == Form::Array || form == Form::Sequence;
+    }
+    bool is_resizable() const {
+        return is_sequence() && form != Form::Array && !is_answers && most_count != 0;
+    }
     bool holds_bytes() const { return is_sequence() && parts.empty(); }
     bool is_output_buffer() const {
         return form == Form::Buffer && is_written && is_guessed && !is_measured && !partner;
@@ -88,7 +93,8 @@ public:
     bool offers(std::size_t stub) const;
 
 private:
-    std::vector<const Shape*> of_group(const std::vector<Member>& members, bool are_parameters, std::optional<std::size_t> self = {});
+    std::vector<const Shape*> of_group(const std::vector<Member>& members, bool are_parameters,
+                                       std::optional<std::size_t> self = {});
     Shape& of_member(const Member& member);
     const Shape* of_element(TypeId id, const Member& owner);
     void describe_pointer(const Member& member, Shape& shape);

@@ -79,14 +79,16 @@ private:
         if (is_state && space_.is_initial(point_, input)) return;
         if (slot.shape->is_real()) return simplify_real(slot);
         if (slot.is_number()) return simplify_integer(slot);
-        const bool is_parameter = (slot.is_argument && (!is_state || slot.path.size > 1)) || slot.shape->type->is_reference();
+        const bool is_parameter =
+            (slot.is_argument && (!is_state || slot.path.size > 1)) || slot.shape->type->is_reference();
         if (slot.shape->is_block() && !is_parameter &&
             (!at(slot).is_block() || accept_at(slot, [](Value& value) { value = {}; })))
             return;
         if (slot.is_filler && accept_at(slot, [&](Value& value) { value = zero_value(*slot.shape); })) return;
         if (is_parameter && at(slot).is(ValueKind::Null))
             accept_at(slot, [&](Value& value) { value = typical_value(*slot.shape, slot.ordinal); });
-        if (at(slot).is_block() && !at(slot).is(ValueKind::Steps) && slot.shape->is_sequence()) simplify_sequence(slot);
+        if (at(slot).is_block() && !at(slot).is(ValueKind::Steps) && slot.shape->is_sequence())
+            simplify_sequence(slot);
     }
 
     /// Each step that goes moves those after it, so their slots are left for the next pass.
@@ -102,24 +104,34 @@ private:
         }
         if (first == 0) return true;
         const Value& maker = at(slot).items.front();
-        if (!maker.is(ValueKind::Step) && at(slot).items.size() == 1) accept_at(slot, [](Value& value) { value.kind = ValueKind::List; });
-        if (at(slot).is(ValueKind::Steps) && (!at(slot).items.front().is(ValueKind::Step) || at(slot).items.front().block != 0))
-            accept_at(slot, [&](Value& value) { value.items.front() = typical_step(*slot.shape, 0, slot.ordinal); });
+        if (!maker.is(ValueKind::Step) && at(slot).items.size() == 1)
+            accept_at(slot, [](Value& value) { value.kind = ValueKind::List; });
+        if (at(slot).is(ValueKind::Steps) &&
+            (!at(slot).items.front().is(ValueKind::Step) || at(slot).items.front().block != 0))
+            accept_at(slot, [&](Value& value) {
+                value.items.front() = typical_step(*slot.shape, 0, slot.ordinal);
+            });
         return slot.is_argument || slot.shape->type->is_reference();
     }
 
     void simplify_choice(const Slot& slot) {
         if (!slot.is_argument && accept_at(slot, [](Value& value) { value = {}; })) return;
-        for (const Integer choice : std::span(slot.shape->choices).first(std::min<std::size_t>(slot.shape->choices.size(), 3))) {
-            if (at(slot).is(ValueKind::Null) || accept_at(slot, [&](Value& value) { value = Value::of_integer(choice); })) return;
+        for (const Integer choice :
+             std::span(slot.shape->choices).first(std::min<std::size_t>(slot.shape->choices.size(), 3))) {
+            if (at(slot).is(ValueKind::Null) ||
+                accept_at(slot, [&](Value& value) { value = Value::of_integer(choice); }))
+                return;
         }
     }
 
     void simplify_sequence(const Slot& slot) {
         const Shape& shape = *slot.shape;
-        Value typical = shape.steps != nullptr ? typical_block(shape, slot.ordinal) : typical_value(shape, slot.ordinal);
+        Value typical =
+            shape.steps != nullptr ? typical_block(shape, slot.ordinal) : typical_value(shape, slot.ordinal);
         // A container inside something else is mostly beside the point.
-        if (shape.form == Form::Sequence && slot.path.size > 3 && accept_at(slot, [&](Value& value) { value = zero_value(shape); })) return;
+        if (shape.form == Form::Sequence && slot.path.size > 3 &&
+            accept_at(slot, [&](Value& value) { value = zero_value(shape); }))
+            return;
         if (at(slot).block != 0) accept_at(slot, [](Value& value) { value.block = 0; });
         if (at(slot).padding > 1 && !accept_at(slot, [](Value& value) { value.padding = 1; })) {
             accept_at(slot, [&](Value& value) { value.padding = typical.padding; });
@@ -202,13 +214,16 @@ private:
             at(slot).integer <= Integer{longest_block} && slot.measured.in(point_)->is_block())
             return;
         if (shape.form == Form::Length && accept_at(slot, [](Value& value) { value.integer = 0; })) return;
-        const Integer typical =
-            slot.is_filler || slot.is_answer || shape.form == Form::Cursor ? 0 : typical_value(shape, slot.ordinal).integer;
+        const Integer typical = slot.is_filler || slot.is_answer || shape.form == Form::Cursor
+                                    ? 0
+                                    : typical_value(shape, slot.ordinal).integer;
         std::vector<Integer> favourites = {typical};
         for (const Enumerator& enumerator : shape.type->enumerators)
-            if (favourites.size() < 4 || !slot.is_answer) favourites.push_back(shape.range.wrap(enumerator.value));
+            if (favourites.size() < 4 || !slot.is_answer)
+                favourites.push_back(shape.range.wrap(enumerator.value));
         if (shape.type->spelling == "errno") {
-            std::ignore = std::ranges::any_of(favourites, [&](Integer number) { return move(slot, number, false); });
+            std::ignore =
+                std::ranges::any_of(favourites, [&](Integer number) { return move(slot, number, false); });
             return;
         }
         append(favourites, shape.range.is_signed ? std::vector<Integer>{1, 0, -1, -typical, 2, 3, -2, -3}

@@ -13,7 +13,9 @@ constexpr std::string_view digits = "0123456789";
 
 void collect(const Slot& slot, const Value& value, std::vector<Slot>& slots) {
     const Shape& shape = *slot.shape;
-    const bool is_fixed = shape.form == Form::Record || shape.form == Form::End || shape.form == Form::Null || shape.form == Form::Self || shape.is_answers || (shape.form == Form::Sequence && shape.most_count == 0) ||
+    const bool is_fixed = shape.form == Form::Record || shape.form == Form::End || shape.form == Form::Null ||
+                          shape.form == Form::Self || shape.is_answers ||
+                          (shape.form == Form::Sequence && shape.most_count == 0) ||
                           (shape.form == Form::Array && !shape.holds_bytes());
     if (!is_fixed) slots.push_back(slot);
     if (slot.path.size == slot.path.steps.size()) return;
@@ -27,7 +29,9 @@ void collect(const Slot& slot, const Value& value, std::vector<Slot>& slots) {
         part.is_answer = slot.is_answer || shape.is_answers;
         part.is_argument = slot.path.size == 0 || value.is(ValueKind::Step);
         part.ordinal += shape.is_sequence() && count > 1 && index < 2 ? 1 - index : index;
-        part.depth = value.is(ValueKind::Step) ? 0 : part.depth + (shape.is_block() || shape.form == Form::Sequence ? 1 : 0);
+        part.depth = value.is(ValueKind::Step)
+                         ? 0
+                         : part.depth + (shape.is_block() || shape.form == Form::Sequence ? 1 : 0);
         part.is_filler = slot.is_filler || (shape.form == Form::Array && index > 2);
         if (part.shape->partner) {
             part.measured = slot.path.then(value, *part.shape->partner);
@@ -142,7 +146,8 @@ std::vector<Dial> dials_of(const std::vector<Slot>& slots, const Value& root) {
         const Value* value = slot.path.in(root);
         if (value == nullptr || value->is(ValueKind::Null)) continue;
         if (slot.is_number()) dials.push_back({slot});
-        if (slot.shape->is_resizable() && !value->is(ValueKind::Steps)) dials.push_back({slot, Dial::Kind::Count});
+        if (slot.shape->is_resizable() && !value->is(ValueKind::Steps))
+            dials.push_back({slot, Dial::Kind::Count});
         if (slot.shape->is_output_buffer()) continue;
         const std::string& bytes = value->bytes;
         for (std::size_t offset = 0; offset < std::min(bytes.size(), most_elements); ++offset) {

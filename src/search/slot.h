@@ -25,12 +25,12 @@ struct Path {
 struct Slot {
     Path path;
     const Shape* shape = nullptr;
-    std::size_t ordinal = 0;  ///< As for `typical_value`.
-    std::size_t depth = 0;    ///< The pointers that lead to it.
-    bool is_filler = false;   ///< It lies far back in an array, where zero is the usual value.
-    bool is_answer = false;   ///< So is it in what a stub answers.
+    std::size_t ordinal = 0;   ///< As for `typical_value`.
+    std::size_t depth = 0;     ///< The pointers that lead to it.
+    bool is_filler = false;    ///< It lies far back in an array, where zero is the usual value.
+    bool is_answer = false;    ///< So is it in what a stub answers.
     bool is_argument = false;  ///< Of the row's call, or of a step.
-    Path measured;            ///< The block of a Length,
+    Path measured;             ///< The block of a Length,
     const Shape* measured_shape = nullptr;
 
     bool is_number() const { return shape->type->is_number() || shape->form == Form::Cursor; }

@@ -89,7 +89,7 @@ void add_numbers(const Site& site, long double seen, long double wanted, const s
             (shape.range.bits >= 32 || value->integer == whole_seen || shape.range.bits == 8)) {
             changes.emplace_back(Turn{{slot}, static_cast<long double>(shape.range.wrap(whole_wanted))});
         }
-        if (shape.is_block() && shape.is_sequence() && !shape.is_measured &&
+        if (shape.is_resizable() && value->is_block() && !value->is(ValueKind::Steps) && !shape.is_measured &&
             Integer{count_of(*value)} == whole_seen && wanted <= longest_block) {
             changes.emplace_back(Turn{{slot, Dial::Kind::Count}, wanted});
         }

@@ -95,7 +95,8 @@ void Trials::attempt(Value& point) {
         archive_.add({.point = point,
                       .complexity = complexity(point),
                       .is_sound = stop.completed(),
-                      .is_fair = is_fair(space_.shape(), point), .is_invented = is_invented,
+                      .is_fair = is_fair(space_.shape(), point),
+                      .is_invented = is_invented,
                       .is_lively = is_lively && stop.completed()});
         if (stop.ending == Ending::TimedOut) too_slow_.push_back(point);
     }
@@ -116,7 +117,8 @@ bool Trials::is_input_to_blame(const Stop& stop, const Value& point) const {
 }
 
 std::optional<std::uint64_t> Trials::site_of(const Stop& stop, const Value& point) const {
-    if (stop.completed() || stop.ending == Ending::TooLarge || stop.ending == Ending::Unfit) return std::nullopt;
+    if (stop.completed() || stop.ending == Ending::TooLarge || stop.ending == Ending::Unfit)
+        return std::nullopt;
     if (stop.ending == Ending::Blocked) return hash_of(stop.describe());
     if (is_input_to_blame(stop, point) || !is_fair(space_.shape(), point)) return std::nullopt;
     return stop.ending == Ending::TimedOut ? ~std::uint64_t{hottest_site()}
@@ -130,18 +132,26 @@ bool Trials::is_fair_on_both_sides(Value& point) {
 
 bool Trials::is_doubtful(const Value& point) const {
     const Subject& subject = executor_.subject();
-    const auto was_called = [&](std::uint32_t stub) { return subject.unit.stubs[stub].is_loose && executor_.world().answered(stub) != 0; };
-    return space_.is_invented(point) || space_.sets_globals(point) || std::ranges::any_of(subject.stubs, was_called);
+    const auto was_called = [&](std::uint32_t stub) {
+        return subject.unit.stubs[stub].is_loose && executor_.world().answered(stub) != 0;
+    };
+    return space_.is_invented(point) || space_.sets_globals(point) ||
+           std::ranges::any_of(subject.stubs, was_called);
 }
 
 void Trials::file_mishap(const Stop& stop, Value& point) {
-    if (first_trouble_.empty()) first_trouble_ = stop.signal == SIGSEGV && space_.has_tokens(point) ? "needs an object that no given source makes" : trouble_of(stop);
+    if (first_trouble_.empty())
+        first_trouble_ = stop.signal == SIGSEGV && space_.has_tokens(point)
+                             ? "needs an object that no given source makes"
+                             : trouble_of(stop);
     const std::optional<std::uint64_t> site = site_of(stop, point);
     if (!site) return;
     const std::size_t size = complexity(point);
     const auto known = mishaps_.find(*site);
     const bool has_doubt = is_doubtful(point);
-    if (known != mishaps_.end() && std::pair(known->second.is_doubtful, known->second.complexity) <= std::pair(has_doubt, size)) return;
+    if (known != mishaps_.end() &&
+        std::pair(known->second.is_doubtful, known->second.complexity) <= std::pair(has_doubt, size))
+        return;
     if (is_fair_on_both_sides(point)) mishaps_[*site] = {point, size, stop, hottest_site(), has_doubt};
 }
 

@@ -46,8 +46,8 @@ Value typical_sequence(const Shape& shape, std::size_t ordinal, std::size_t dept
             value.bytes += typical_byte(shape, (usual_count * ordinal) + index);
         } else {
             // Out of order, so that sorting and searching have something to do.
-            value.items.push_back(
-                typical_value(shape.part(0), ordinal + (count > 1 && index < 2 ? 1 - index : index), depth, makers));
+            value.items.push_back(typical_value(
+                shape.part(0), ordinal + (count > 1 && index < 2 ? 1 - index : index), depth, makers));
         }
     }
     if (shape.form == Form::Text) value.padding = shape.is_written ? roomy_count : 1;
@@ -67,7 +67,9 @@ Value typical_step(const Shape& shape, std::size_t which, std::size_t ordinal, s
     return step;
 }
 
-Value typical_block(const Shape& shape, std::size_t ordinal) { return typical_sequence(shape, ordinal, 1, 1); }
+Value typical_block(const Shape& shape, std::size_t ordinal) {
+    return typical_sequence(shape, ordinal, 1, 1);
+}
 
 Value typical_value(const Shape& shape, std::size_t ordinal, std::size_t depth, std::size_t makers) {
     constexpr std::size_t deepest_maker = 4;
@@ -81,13 +83,16 @@ Value typical_value(const Shape& shape, std::size_t ordinal, std::size_t depth, 
     case Form::Calls: return {.kind = ValueKind::Steps};
     case Form::Choice: {
         const bool is_token = shape.choices.size() > 1 && shape.choices.front() == 1 && shape.choices[1] == 2;
-        return depth == 0 || shape.must_be_set ? Value::of_integer(shape.choices[is_token ? ordinal % shape.choices.size() : 0]) : Value{};
+        return depth == 0 || shape.must_be_set
+                   ? Value::of_integer(shape.choices[is_token ? ordinal % shape.choices.size() : 0])
+                   : Value{};
     }
     case Form::Array: return typical_sequence(shape, ordinal, depth, makers);
     case Form::Sequence: return typical_sequence(shape, ordinal, depth + 1, makers);
     case Form::Record: break;
     default: {
-        const bool is_wanted = depth == 0 || (depth < deepest_pointer && shape.must_be_set) || (depth == 1 && shape.is_sequence());
+        const bool is_wanted = depth == 0 || (depth < deepest_pointer && shape.must_be_set) ||
+                               (depth == 1 && shape.is_sequence());
         if (!is_wanted || (shape.is_made_only && makers >= deepest_maker)) return {};
         if ((shape.is_made_only || shape.is_meant_to_be_made) && makers < deepest_maker)
             return {.kind = ValueKind::Steps, .items = {typical_step(shape, 0, ordinal, makers)}};
@@ -95,7 +100,8 @@ Value typical_value(const Shape& shape, std::size_t ordinal, std::size_t depth, 
     }
     }
     Value record = Value::list();
-    for (const Shape* field : shape.parts) record.items.push_back(typical_value(*field, ordinal++, depth, makers));
+    for (const Shape* field : shape.parts)
+        record.items.push_back(typical_value(*field, ordinal++, depth, makers));
     return record;
 }
 
@@ -132,8 +138,9 @@ void resize(const Shape& shape, Value& sequence, std::size_t count) {
         return;
     }
     while (sequence.items.size() < count) {
-        sequence.items.push_back(is_fixed || shape.is_answers ? zero_value(shape.part(0))
-                                          : typical_value(shape.part(0), sequence.items.size(), 2));
+        sequence.items.push_back(is_fixed || shape.is_answers
+                                     ? zero_value(shape.part(0))
+                                     : typical_value(shape.part(0), sequence.items.size(), 2));
     }
     sequence.items.resize(count);
 }
@@ -142,8 +149,11 @@ std::size_t complexity(const Value& value) {
     constexpr std::size_t per_element = 6;
     const auto magnitude = static_cast<UnsignedInteger>(value.integer < 0 ? ~value.integer : value.integer);
     constexpr std::size_t per_call = 20;
-    std::size_t total = value.is(ValueKind::Step) ? per_call : (value.integer < 0 ? 2 : 0) +
-                        static_cast<std::size_t>(std::bit_width(static_cast<std::uint64_t>(magnitude)));
+    std::size_t total =
+        value.is(ValueKind::Step)
+            ? per_call
+            : (value.integer < 0 ? 2 : 0) +
+                  static_cast<std::size_t>(std::bit_width(static_cast<std::uint64_t>(magnitude)));
     if (value.is(ValueKind::Real))
         total += std::abs(value.real) < 1e6L && value.real * 4 == std::floor(value.real * 4) ? 4 : 40;
     for (const char byte : value.bytes)

@@ -2,13 +2,12 @@
 
 #include <cstddef>
 
+#include "model/call.h"
 #include "model/value.h"
 #include "search/shape.h"
-#include "model/call.h"
 
 // Typed values that have a shape. A block's `block` field counts the elements that its length leaves out.
 namespace assay {
-
 
 /// The bytes of a typical buffer that is written, which leaves room for a short result.
 constexpr std::size_t typical_room = 12;
@@ -22,8 +21,6 @@ Value typical_step(const Shape& shape, std::size_t which, std::size_t ordinal, s
 /// A block that is spelled out, even if it could be made.
 Value typical_block(const Shape& shape, std::size_t ordinal);
 Value zero_value(const Shape& shape);
-
-
 
 /// How many elements of an array the search varies. The rest of a long one stays zero, and costs nothing.
 std::size_t varied_count(const Shape& array);

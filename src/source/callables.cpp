@@ -2,8 +2,8 @@
 
 #include <map>
 
-#include "source/syntax.h"
 #include "source/names.h"
+#include "source/syntax.h"
 
 namespace assay {
 namespace {
@@ -36,7 +36,8 @@ public:
 private:
     /// `callee` is where the function of the nearest call is named.
     void visit(CXCursor cursor, unsigned callee) {
-        if (is_function(cursor) && cursor.kind != CXCursor_Destructor && names_.contains(name_of(cursor))) add_declaration(cursor);
+        if (is_function(cursor) && cursor.kind != CXCursor_Destructor && names_.contains(name_of(cursor)))
+            add_declaration(cursor);
         if (is_in_system_header(cursor) && !is_scope(cursor) &&
             (clang().isExpression(cursor.kind) == 0 && clang().isStatement(cursor.kind) == 0))
             return;

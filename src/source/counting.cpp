@@ -17,8 +17,7 @@ public:
           extras_(extras),
           errors_(parse.errors()),
           unit_(unit),
-          planner_(text, unit.sites, edits_,
-                   ProbeStyle::Counting, parse.language()) {
+          planner_(text, unit.sites, edits_, ProbeStyle::Counting, parse.language()) {
         visit(parse.root());
     }
 

@@ -1,5 +1,7 @@
 #include "source/definitions.h"
+
 #include <fmt/core.h>
+
 #include "source/names.h"
 #include "source/type_reader.h"
 
@@ -9,14 +11,18 @@ namespace {
 constexpr std::string_view naming_class = "assay_instantiation_";
 
 bool is_compiler_builtin(std::string_view name) {
-    return name.starts_with("__builtin_") || name.starts_with("__sync_") || name.starts_with("__atomic_") || name.starts_with("__c11_atomic");
+    return name.starts_with("__builtin_") || name.starts_with("__sync_") || name.starts_with("__atomic_") ||
+           name.starts_with("__c11_atomic");
 }
 
-bool is_instantiation(CXCursor declaration) { return clang().Cursor_isNull(clang().getSpecializedCursorTemplate(declaration)) == 0; }
+bool is_instantiation(CXCursor declaration) {
+    return clang().Cursor_isNull(clang().getSpecializedCursorTemplate(declaration)) == 0;
+}
 
 /// Whether a function that has no body here needs none from anywhere else.
 bool needs_no_definition(CXCursor function) {
-    return clang().CXXMethod_isDefaulted(function) != 0 || clang().CXXMethod_isPureVirtual(function) != 0 || is_instantiation(function) ||
+    return clang().CXXMethod_isDefaulted(function) != 0 || clang().CXXMethod_isPureVirtual(function) != 0 ||
+           is_instantiation(function) ||
            clang().getCursorAvailability(function) == CXAvailability_NotAvailable;
 }
 
@@ -25,9 +31,12 @@ void name_instantiations(CXCursor scope, std::string& text) {
         if (is_in_system_header(cursor)) continue;
         if (is_scope(cursor)) name_instantiations(cursor, text);
         const auto is_declaration = [](CXCursor child) { return clang().isDeclaration(child.kind) != 0; };
-        if (!is_class(cursor) || !is_instantiation(cursor) || std::ranges::any_of(children_of(cursor), is_declaration)) continue;
+        if (!is_class(cursor) || !is_instantiation(cursor) ||
+            std::ranges::any_of(children_of(cursor), is_declaration))
+            continue;
         std::set<std::string> names;
-        for (const CXCursor& member : children_of(clang().getCursorDefinition(clang().getSpecializedCursorTemplate(cursor)))) {
+        for (const CXCursor& member :
+             children_of(clang().getCursorDefinition(clang().getSpecializedCursorTemplate(cursor)))) {
             if (clang().getCXXAccessSpecifier(member) != CX_CXXPublic) continue;
             if (member.kind == CXCursor_CXXMethod) names.insert(name_of(member));
             if (member.kind == CXCursor_Constructor) names.insert(name_of(cursor));
@@ -46,7 +55,9 @@ bool is_static(CXCursor declaration) {
     return linkage == CXLinkage_Internal || linkage == CXLinkage_UniqueExternal;
 }
 
-bool has_initializer(CXCursor variable) { return clang().Cursor_isNull(clang().Cursor_getVarDeclInitializer(variable)) == 0; }
+bool has_initializer(CXCursor variable) {
+    return clang().Cursor_isNull(clang().Cursor_getVarDeclInitializer(variable)) == 0;
+}
 
 std::string text_naming_instantiations(const Parse& parse) {
     std::string text;
@@ -72,12 +83,16 @@ void Definitions::index(CXCursor cursor) {
             if (is_function(member) && !is_pattern(member)) want(key_of(member), member);
         }
     }
-    const bool is_naming = cursor.kind == CXCursor_UsingDeclaration && name_of(clang().getCursorSemanticParent(cursor)).starts_with(naming_class);
-    const bool has_members = is_scope(cursor) || is_class(cursor) || is_naming || cursor.kind == CXCursor_FriendDecl ||
-                             cursor.kind == CXCursor_ClassTemplate || cursor.kind == CXCursor_ClassTemplatePartialSpecialization;
-    for (const CXCursor& member : is_cpp && has_members ? children_of(cursor) : std::vector<CXCursor>{}) index(member);
+    const bool is_naming = cursor.kind == CXCursor_UsingDeclaration &&
+                           name_of(clang().getCursorSemanticParent(cursor)).starts_with(naming_class);
+    const bool has_members = is_scope(cursor) || is_class(cursor) || is_naming ||
+                             cursor.kind == CXCursor_FriendDecl || cursor.kind == CXCursor_ClassTemplate ||
+                             cursor.kind == CXCursor_ClassTemplatePartialSpecialization;
+    for (const CXCursor& member : is_cpp&& has_members ? children_of(cursor) : std::vector<CXCursor>{})
+        index(member);
     if (cursor.kind != CXCursor_VarDecl || is_pattern(cursor)) return;
-    const bool is_only_declared = is_cpp ? clang().isCursorDefinition(cursor) == 0 : clang().Cursor_getStorageClass(cursor) == CX_SC_Extern;
+    const bool is_only_declared = is_cpp ? clang().isCursorDefinition(cursor) == 0
+                                         : clang().Cursor_getStorageClass(cursor) == CX_SC_Extern;
     if (is_only_declared && !has_initializer(cursor)) return;
     const auto [entry, is_new] = defined_.emplace(key_of(cursor), cursor);
     if (!is_new && has_initializer(cursor)) entry->second = cursor;
@@ -88,7 +103,8 @@ void Definitions::index_function(CXCursor cursor) {
     const bool is_installed = is_in_system_header(cursor);
     const bool has_body = clang().isCursorDefinition(cursor) != 0;
     if (is_pattern(cursor)) {
-        if (has_body) patterns_.emplace(offset_of(clang().getRangeEnd(clang().getCursorExtent(cursor))), cursor);
+        if (has_body)
+            patterns_.emplace(offset_of(clang().getRangeEnd(clang().getCursorExtent(cursor))), cursor);
         return;
     }
     if (clang().getCursorAvailability(cursor) == CXAvailability_NotAvailable) return;
@@ -118,12 +134,18 @@ void Definitions::gather(const std::string& key, CXCursor declaration) {
     if (language_ == Language::Cpp && !defined_.contains(key)) {
         const CXCursor definition = clang().getCursorDefinition(declaration);
         const bool has_body = clang().Cursor_isNull(definition) == 0;
-        if (is_pattern(declaration) || name_of(declaration).starts_with("operator new") || name_of(declaration).starts_with("operator delete")) return;
+        if (is_pattern(declaration) || name_of(declaration).starts_with("operator new") ||
+            name_of(declaration).starts_with("operator delete"))
+            return;
         if (is_in_system_header(declaration)) {
             const bool is_clock = name_of(declaration) == "now";
             const bool is_of_c = !is_variable && !key.contains('#') && !is_static(declaration);
-            if (!is_of_c && (has_body || (!is_variable && !is_clock && (is_in_standard_library(declaration) || needs_no_definition(declaration))))) return;
-        } else if (has_body && patterns_.contains(offset_of(clang().getRangeEnd(clang().getCursorExtent(definition))))) {
+            if (!is_of_c &&
+                (has_body || (!is_variable && !is_clock &&
+                              (is_in_standard_library(declaration) || needs_no_definition(declaration)))))
+                return;
+        } else if (has_body &&
+                   patterns_.contains(offset_of(clang().getRangeEnd(clang().getCursorExtent(definition))))) {
             defined_.emplace(key, definition);
         } else if (has_body || (!is_variable && needs_no_definition(declaration))) {
             return;
@@ -132,12 +154,15 @@ void Definitions::gather(const std::string& key, CXCursor declaration) {
     const bool is_here = defined_.contains(key);
     if (!is_here) {
         undefined_.emplace_back(key, declaration);
-        if (!is_variable || is_in_system_header(declaration) || is_function(clang().getCursorSemanticParent(declaration))) return;
+        if (!is_variable || is_in_system_header(declaration) ||
+            is_function(clang().getCursorSemanticParent(declaration)))
+            return;
     }
     Node node = Node::of(is_here ? defined_.at(key) : declaration);
     References references = References::in(node);
     for (const auto& [other, cursor] : std::map(references.named)) {
-        if (cursor.kind == CXCursor_Constructor && !is_in_system_header(cursor)) want_destructor(cursor, references);
+        if (cursor.kind == CXCursor_Constructor && !is_in_system_header(cursor))
+            want_destructor(cursor, references);
     }
     for (const auto& [other, cursor] : references.named) {
         want(other, cursor);

@@ -3,6 +3,7 @@
 #include <deque>
 #include <map>
 #include <set>
+
 #include "source/parse.h"
 #include "source/pointer_uses.h"
 #include "source/references.h"

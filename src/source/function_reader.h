@@ -8,7 +8,8 @@ namespace assay {
 /// What a declaration says of a function: its names, its types, and whether anything can call it.
 Function read_function(CXCursor cursor, TypeReader& reader, const Types& types);
 
-External read_external(const std::string& key, CXCursor declaration, std::string_view text, TypeReader& reader, const Types& types);
+External read_external(const std::string& key, CXCursor declaration, std::string_view text,
+                       TypeReader& reader, const Types& types);
 
 /// The constructor that a class has without saying so.
 Function implicit_constructor(TypeId id, const Type& type);

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <string>
+
 #include "source/syntax.h"
 
 namespace assay {
@@ -17,7 +18,8 @@ bool is_pattern(CXCursor declaration);
 bool is_hidden(CXCursor declaration);
 bool is_in_standard_library(CXCursor declaration);
 
-/// Valid at the level of the file. libclang calls an unnamed type after its place, which an edit would change.
+/// Valid at the level of the file. libclang calls an unnamed type after its place, which an edit would
+/// change.
 std::string spelling_of(CXType type);
 std::string qualified_name(CXCursor declaration);
 /// The namespace that it is in, however many classes lie between.

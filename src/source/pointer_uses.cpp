@@ -1,8 +1,8 @@
 #include "source/pointer_uses.h"
 
-#include "support/text.h"
 #include "source/names.h"
 #include "source/type_reader.h"
+#include "support/text.h"
 
 namespace assay {
 namespace {
@@ -120,11 +120,15 @@ void PointerUses::study_binary(const Node& node) {
 
 void PointerUses::note_cast(const Node& cast) {
     const Node& operand = cast.children.back();
-    if (!operand.is_expression() || cast.type().kind != CXType_Pointer || clang().getPointeeType(operand.type()).kind != CXType_Void || !operand.bare().is(CXCursor_DeclRefExpr)) return;
+    if (!operand.is_expression() || cast.type().kind != CXType_Pointer ||
+        clang().getPointeeType(operand.type()).kind != CXType_Void ||
+        !operand.bare().is(CXCursor_DeclRefExpr))
+        return;
     const CXType target = plain(clang().getPointeeType(cast.type()));
     if (target.kind == CXType_Void) return;
     const bool is_telling = target.kind == CXType_Record || target.kind == CXType_Pointer;
-    const auto [entry, is_new] = casts_.emplace(key_of(clang().getCursorReferenced(operand.bare().cursor)), target);
+    const auto [entry, is_new] =
+        casts_.emplace(key_of(clang().getCursorReferenced(operand.bare().cursor)), target);
     if (!is_telling || (entry->second && entry->second->data[0] != target.data[0])) entry->second.reset();
 }
 
@@ -136,7 +140,8 @@ std::optional<CXType> PointerUses::cast_of(CXCursor declaration) const {
 void PointerUses::study_initialisers(const Node& constructor) {
     for (std::size_t index = 0; index + 1 < constructor.children.size(); ++index) {
         const Node& field = constructor.children[index];
-        if (field.is(CXCursor_MemberRef)) note_copy(constructor.children[index + 1], key_of(clang().getCursorReferenced(field.cursor)));
+        if (field.is(CXCursor_MemberRef))
+            note_copy(constructor.children[index + 1], key_of(clang().getCursorReferenced(field.cursor)));
     }
 }
 
@@ -147,7 +152,8 @@ void PointerUses::study_call(const Node& call) {
     const CXCursor definition = clang().getCursorDefinition(callee);
     const bool is_defined = clang().Cursor_isNull(definition) == 0 && !is_in_system_header(definition);
     // An operator stands between its operands, and any other callee before the arguments.
-    const auto count = static_cast<std::size_t>(name.starts_with("operator") ? 0 : clang().Cursor_getNumArguments(call.cursor));
+    const auto count = static_cast<std::size_t>(
+        name.starts_with("operator") ? 0 : clang().Cursor_getNumArguments(call.cursor));
     for (unsigned index = 0; index < count && count <= call.children.size(); ++index) {
         const std::size_t position = call.children.size() - count + index;
         const Node& argument = call.children[position];
@@ -156,7 +162,8 @@ void PointerUses::study_call(const Node& call) {
                 note_copy(argument, key_of(clang().Cursor_getArgument(definition, index)));
         } else if (is_among(name, "free realloc")) {
             note(&argument, Use::Freed);
-        } else if (is_in_standard_library(callee) && index + 1 < count && !call.children[position + 1].children.empty()) {
+        } else if (is_in_standard_library(callee) && index + 1 < count &&
+                   !call.children[position + 1].children.empty()) {
             note(&argument, Use::Indexed);
             note(&argument, Use::Dereferenced);
         } else {
@@ -230,7 +237,8 @@ void PointerUses::propagate() {
                 inherited &= static_cast<std::uint8_t>(~static_cast<unsigned>(Use::NullTested));
             }
             // A field is freed long after the call that filled it.
-            if (fields_.contains(to)) inherited &= static_cast<std::uint8_t>(~static_cast<unsigned>(Use::Freed));
+            if (fields_.contains(to))
+                inherited &= static_cast<std::uint8_t>(~static_cast<unsigned>(Use::Freed));
             has_changed = has_changed || (inherited & ~uses_[from].bits) != 0;
             uses_[from].bits |= inherited;
         }

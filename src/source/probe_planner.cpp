@@ -2,10 +2,11 @@
 
 #include <fmt/core.h>
 
+#include <span>
+
 #include "source/condition_text.h"
 #include "source/type_reader.h"
 #include "support/text.h"
-#include <span>
 
 namespace assay {
 namespace {
@@ -28,7 +29,8 @@ std::optional<Carrier> carrier_for(CXType type) {
 
 bool has_constant_labels(const Node& node) {
     if (node.is(CXCursor_SwitchStmt) || node.is_expression()) return true;
-    return (!node.is(CXCursor_CaseStmt) || node.children.front().constant()) && std::ranges::all_of(node.children, has_constant_labels);
+    return (!node.is(CXCursor_CaseStmt) || node.children.front().constant()) &&
+           std::ranges::all_of(node.children, has_constant_labels);
 }
 
 bool calls(const Node& node, std::string_view names) {
@@ -65,7 +67,8 @@ void ProbePlanner::plan(const Node& definition, std::uint32_t function, const st
     insert(body.begin, "{ assay_step(" + add_site(body, {.kind = SiteKind::Entry, .text = name}) + "); ");
     visit(body);
     insert(body.end, " }");
-    for (const Node& handler : std::span(last.children).subspan(&body == &last ? last.children.size() : 1)) visit(handler);
+    for (const Node& handler : std::span(last.children).subspan(&body == &last ? last.children.size() : 1))
+        visit(handler);
 }
 
 void ProbePlanner::plan_statement(const Node& statement, std::uint32_t function) {
@@ -154,7 +157,8 @@ void ProbePlanner::visit_condition(const Node& node, SiteKind kind) {
         visit_choice(inner, kind);
     } else if (calls(inner, "__builtin_expect")) {
         visit_condition(inner.children[1], kind);
-    } else if ((!inner.is_comparison() || !probe_comparison(inner, kind)) && !probe_open_comparison(inner, kind)) {
+    } else if ((!inner.is_comparison() || !probe_comparison(inner, kind)) &&
+               !probe_open_comparison(inner, kind)) {
         probe_truth(node, kind);
     }
 }
@@ -190,12 +194,15 @@ bool ProbePlanner::probe_comparison(const Node& node, SiteKind kind) {
 
 void ProbePlanner::probe_truth(const Node& node, SiteKind kind) {
     const std::optional<Carrier> carrier = carrier_for(is_cpp_ ? node.bare().type() : node.type());
-    const bool is_carried = style_ == ProbeStyle::Measuring && carrier && carrier->operands != Operands::Real && !(is_constexpr_ && carrier->operands == Operands::Pointer);
+    const bool is_carried = style_ == ProbeStyle::Measuring && carrier &&
+                            carrier->operands != Operands::Real &&
+                            !(is_constexpr_ && carrier->operands == Operands::Pointer);
     const std::string goal =
         add_site(node.bare(), {.kind = kind, .operands = is_carried ? carrier->operands : Operands::Signed});
     insert(node.begin, " assay_test(" + goal + (is_carried ? ", (unsigned long)(" : ", ("));
     if (!node.bare().is_comparison()) visit(node);
-    for (std::size_t index = 0; node.bare().is_comparison() && index < node.bare().children.size(); ++index) visit(node.bare().children[index]);
+    for (std::size_t index = 0; node.bare().is_comparison() && index < node.bare().children.size(); ++index)
+        visit(node.bare().children[index]);
     insert(node.end, is_carried ? "))" : ") ? 1 : 0)");
 }
 
@@ -204,7 +211,9 @@ void ProbePlanner::probe_switch(const Node& node) {
     const std::optional<Carrier> carrier = carrier_for(subject.type());
     // A template can leave the type open, or the values of the labels.
     if ((is_cpp_ ? has_constant_labels(node.children.back()) : carrier.has_value()) && !subject.constant()) {
-        Site site{.kind = SiteKind::Switch, .relation = Relation::Equal, .operands = carrier ? carrier->operands : Operands::Signed};
+        Site site{.kind = SiteKind::Switch,
+                  .relation = Relation::Equal,
+                  .operands = carrier ? carrier->operands : Operands::Signed};
         collect_cases(node.children.back(), site.cases);
         std::string bounds = fmt::format(", {}", site.cases.size());
         for (const Case& label : site.cases)
@@ -218,10 +227,10 @@ void ProbePlanner::probe_switch(const Node& node) {
                                          : fmt::format("({}){}({}, (", carrier->type, probe, goal));
         visit(subject);
         if (style_ == ProbeStyle::Measuring) bounds.clear();
-        insert(subject.end,
-               keeps_type
-                   ? fmt::format("); {}({}, (unsigned long)assay_subject{}); assay_subject; }})", probe, goal, bounds)
-                   : ")" + bounds + ")");
+        insert(subject.end, keeps_type
+                                ? fmt::format("); {}({}, (unsigned long)assay_subject{}); assay_subject; }})",
+                                              probe, goal, bounds)
+                                : ")" + bounds + ")");
     }
     visit(node.children.back());
 }

@@ -3,10 +3,10 @@
 #include <string_view>
 #include <vector>
 
+#include "model/language.h"
 #include "model/site.h"
 #include "source/rewriter.h"
 #include "source/syntax.h"
-#include "model/language.h"
 
 namespace assay {
 
@@ -18,8 +18,8 @@ enum class ProbeStyle : std::uint8_t {
 /// Finds the sites of functions, and plans the edits that call a probe at each.
 class ProbePlanner {
 public:
-    ProbePlanner(std::string_view text, std::vector<Site>& sites, std::vector<Edit>& edits,
-                 ProbeStyle style, Language language)
+    ProbePlanner(std::string_view text, std::vector<Site>& sites, std::vector<Edit>& edits, ProbeStyle style,
+                 Language language)
         : text_(text), sites_(sites), edits_(edits), style_(style), is_cpp_(language == Language::Cpp) {}
 
     void plan(const Node& definition, std::uint32_t function, const std::string& name);
@@ -37,7 +37,6 @@ private:
     void probe_truth(const Node& node, SiteKind kind);
     void probe_switch(const Node& node);
     void collect_cases(const Node& node, std::vector<Case>& cases) const;
-
 
     // probe_planner_cpp.cpp
     /// Whether it has a form that only C++ has. If so, it has been dealt with.

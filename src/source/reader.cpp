@@ -1,4 +1,7 @@
 #include "source/reader.h"
+
+#include <span>
+
 #include "model/lifecycle.h"
 #include "source/condition_text.h"
 #include "source/definitions.h"
@@ -6,7 +9,6 @@
 #include "source/names.h"
 #include "source/probe_planner.h"
 #include "support/hash.h"
-#include <span>
 
 namespace assay {
 namespace {
@@ -14,11 +16,17 @@ namespace {
 class Reader {
 public:
     Reader(const Parse& parse, std::string_view text, const fs::path& source)
-        : text_(text), errors_(parse.errors()), source_(source), definitions_(parse), types_(unit_.types, uses_, parse.language()),
+        : text_(text),
+          errors_(parse.errors()),
+          source_(source),
+          definitions_(parse),
+          types_(unit_.types, uses_, parse.language()),
           planner_(text, unit_.sites, reading_.probes, ProbeStyle::Measuring, parse.language()) {
         unit_.language = parse.language();
         add_local_names(parse.root());
-        reading_.has_errors = !std::ranges::all_of(errors_, [&](const ParseError& error) { return error.is_in_system_header || error.offset >= text.size(); });
+        reading_.has_errors = !std::ranges::all_of(errors_, [&](const ParseError& error) {
+            return error.is_in_system_header || error.offset >= text.size();
+        });
     }
 
     Reading read() && {
@@ -42,23 +50,33 @@ public:
 private:
     void add_local_names(CXCursor scope) {
         for (const CXCursor& cursor : children_of(scope)) {
-            if (is_in_system_header(cursor) || place_of(clang().getCursorLocation(cursor)).file != source_) continue;
-            const bool is_type = ((is_class(cursor) || cursor.kind == CXCursor_EnumDecl) && clang().isCursorDefinition(cursor) != 0) || cursor.kind == CXCursor_TypedefDecl;
+            if (is_in_system_header(cursor) || place_of(clang().getCursorLocation(cursor)).file != source_)
+                continue;
+            const bool is_type = ((is_class(cursor) || cursor.kind == CXCursor_EnumDecl) &&
+                                  clang().isCursorDefinition(cursor) != 0) ||
+                                 cursor.kind == CXCursor_TypedefDecl;
             const std::string name = name_of(cursor);
-            const bool is_first = place_of(clang().getCursorLocation(clang().getCanonicalCursor(cursor))).file == source_;
-            if ((is_type || cursor.kind == CXCursor_EnumConstantDecl) && is_first && !name.empty() && !name.contains('(')) reading_.local_names.push_back(name);
+            const bool is_first =
+                place_of(clang().getCursorLocation(clang().getCanonicalCursor(cursor))).file == source_;
+            if ((is_type || cursor.kind == CXCursor_EnumConstantDecl) && is_first && !name.empty() &&
+                !name.contains('('))
+                reading_.local_names.push_back(name);
             if (is_scope(cursor) || cursor.kind == CXCursor_EnumDecl) add_local_names(cursor);
         }
     }
 
     const ParseError* error_in(const Node& node) const {
-        const auto found = std::ranges::find_if(errors_, [&](const ParseError& error) { return error.offset >= node.begin && error.offset < node.end; });
+        const auto found = std::ranges::find_if(errors_, [&](const ParseError& error) {
+            return error.offset >= node.begin && error.offset < node.end;
+        });
         return found != errors_.end() ? &*found : nullptr;
     }
 
     std::uint64_t digest_of(const Node& node, std::uint64_t seed = 0) const {
         std::string code;
-        for (unsigned at = next_code(text_, node.begin); at < node.end && at < text_.size(); at = next_code(text_, at + 1)) code += text_[at];
+        for (unsigned at = next_code(text_, node.begin); at < node.end && at < text_.size();
+             at = next_code(text_, at + 1))
+            code += text_[at];
         return hash_of(code, seed);
     }
 
@@ -71,25 +89,31 @@ private:
     void add_function(const Definition& definition) {
         const CXCursor cursor = definition.node.cursor;
         Function function = read_function(cursor, types_, unit_.types);
-        function.is_address_taken = definitions_.is_address_taken(function.key) && function.calling == Calling::Plain;
+        function.is_address_taken =
+            definitions_.is_address_taken(function.key) && function.calling == Calling::Plain;
         function.digest = digest_of(definition.node);
         function.has_statics = definition.references.has_statics;
         function.reads_errno = definition.references.reads_errno;
         function.references = names_in(definition.references);
-        function.literals.assign(definition.references.literals.begin(), definition.references.literals.end());
+        function.literals.assign(definition.references.literals.begin(),
+                                 definition.references.literals.end());
         function.body = {definition.node.begin, definition.node.end};
         const std::optional<CXCursor> pattern = definitions_.pattern_of(definition.node);
         const bool has_body = text_[definition.node.end - 1] == '}';
         if (const ParseError* error = error_in(definition.node)) {
             function.obstacle = "libclang cannot read it: " + error->message;
-        } else if (has_body && clang().isInvalidDeclaration(cursor) == 0 && (!is_in_system_header(cursor) || !function.is_static)) {
-            const auto [owner, is_new] = owners_.emplace(definition.node.end, static_cast<std::uint32_t>(unit_.functions.size()));
-            if (is_new) planner_.plan(pattern ? Node::of(*pattern) : definition.node, owner->second, function.name);
+        } else if (has_body && clang().isInvalidDeclaration(cursor) == 0 &&
+                   (!is_in_system_header(cursor) || !function.is_static)) {
+            const auto [owner, is_new] =
+                owners_.emplace(definition.node.end, static_cast<std::uint32_t>(unit_.functions.size()));
+            if (is_new)
+                planner_.plan(pattern ? Node::of(*pattern) : definition.node, owner->second, function.name);
             if (!is_new) function.twin = owner->second;
         }
         if (pattern) function.is_inline_only = !function.is_static;
         // Until `choose_subjects`: whether it is more than a header's helper.
-        function.is_subject = (clang().Cursor_isFunctionInlined(cursor) == 0 || pattern) && !is_in_system_header(cursor);
+        function.is_subject =
+            (clang().Cursor_isFunctionInlined(cursor) == 0 || pattern) && !is_in_system_header(cursor);
         if (!has_body) bodiless_.insert(function.key);
         note_overriding(cursor, function.key);
         unit_.functions.push_back(std::move(function));
@@ -98,11 +122,16 @@ private:
     void add_global(const Definition& definition) {
         const CXCursor cursor = definition.node.cursor;
         const CXType type = definition.node.type();
-        Global global{.member = types_.read_member(cursor), .file = place_of(clang().getCursorLocation(cursor)).file, .is_static = is_static(cursor)};
+        Global global{.member = types_.read_member(cursor),
+                      .file = place_of(clang().getCursorLocation(cursor)).file,
+                      .is_static = is_static(cursor)};
         global.member.name = definition.key;
-        global.is_const = clang().isConstQualifiedType(type) != 0 || clang().isInvalidDeclaration(cursor) != 0 || is_hidden(cursor) || unit_.types[global.member.type].is_reference();
+        global.is_const = clang().isConstQualifiedType(type) != 0 ||
+                          clang().isInvalidDeclaration(cursor) != 0 || is_hidden(cursor) ||
+                          unit_.types[global.member.type].is_reference();
         global.is_defined = definitions_.is_defined(definition.key);
-        global.is_lookup_table = is_array(type) && has_initializer(cursor) && !definitions_.is_changed(definition.key);
+        global.is_lookup_table =
+            is_array(type) && has_initializer(cursor) && !definitions_.is_changed(definition.key);
         global.references = names_in(definition.references);
         unit_.data_digest = digest_of(definition.node, unit_.data_digest);
         unit_.globals.push_back(std::move(global));
@@ -113,14 +142,19 @@ private:
         std::vector<CXCursor> chosen = definitions_.only_declared();
         std::set<std::string> handles;
         for (const Function& function : unit_.functions) {
-            for (const Member& parameter : function.parameters) handles.insert(handle_of(unit_.types, parameter.type, parameter.declared_type));
+            for (const Member& parameter : function.parameters)
+                handles.insert(handle_of(unit_.types, parameter.type, parameter.declared_type));
         }
-        const auto is_object = [&](CXType type) { return types_.knows_object(type) || handles.contains(replace_all(spelling_of(type), " ", "")); };
+        const auto is_object = [&](CXType type) {
+            return types_.knows_object(type) || handles.contains(replace_all(spelling_of(type), " ", ""));
+        };
         std::erase_if(chosen, [&](CXCursor cursor) {
             const CXType type = clang().getCursorType(cursor);
-            bool is_about_object = is_object(clang().getResultType(type)) || is_class(clang().getCursorSemanticParent(cursor));
+            bool is_about_object =
+                is_object(clang().getResultType(type)) || is_class(clang().getCursorSemanticParent(cursor));
             for (int index = 0; index < clang().getNumArgTypes(type); ++index)
-                is_about_object = is_about_object || is_object(clang().getArgType(type, static_cast<unsigned>(index)));
+                is_about_object =
+                    is_about_object || is_object(clang().getArgType(type, static_cast<unsigned>(index)));
             return !is_about_object;
         });
         for (const CXCursor& cursor : chosen) {
@@ -132,11 +166,16 @@ private:
 
     void add_implicit_constructors() {
         for (const TypeId id : types_.default_constructible()) {
-            const auto is_one = [&](const Function& function) { return function.calling == Calling::Constructor && function.result == id && function.parameters.empty(); };
+            const auto is_one = [&](const Function& function) {
+                return function.calling == Calling::Constructor && function.result == id &&
+                       function.parameters.empty();
+            };
             const bool has_methods = std::ranges::any_of(unit_.functions, [&](const Function& function) {
-                return function.calling == Calling::Method && unit_.types[function.parameters.front().type].element == id;
+                return function.calling == Calling::Method &&
+                       unit_.types[function.parameters.front().type].element == id;
             });
-            if ((has_methods || !can_be_written(unit_.types, unit_.types[id])) && std::ranges::none_of(unit_.functions, is_one) && !unit_.types[id].spelling.contains('{'))
+            if ((has_methods || !can_be_written(unit_.types, unit_.types[id])) &&
+                std::ranges::none_of(unit_.functions, is_one) && !unit_.types[id].spelling.contains('{'))
                 unit_.functions.push_back(implicit_constructor(id, unit_.types[id]));
         }
     }
@@ -152,7 +191,8 @@ private:
     /// A call of a virtual function can come to any that overrides it.
     void link_overriders() {
         for (Function& function : unit_.functions) {
-            if (const auto found = overriders_.find(function.key); found != overriders_.end()) append(function.references, found->second);
+            if (const auto found = overriders_.find(function.key); found != overriders_.end())
+                append(function.references, found->second);
         }
     }
 
@@ -161,13 +201,18 @@ private:
     /// C++ for the inline members in the header of its name.
     void choose_subjects() {
         const auto is_own = [&](const Function& function) { return function.place.file == source_; };
-        const bool has_own = std::ranges::any_of(unit_.functions, [&](const Function& function) { return is_own(function) && function.name != "main"; });
+        const bool has_own = std::ranges::any_of(unit_.functions, [&](const Function& function) {
+            return is_own(function) && function.name != "main";
+        });
         for (Function& function : unit_.functions) {
             const fs::path file = function.place.file;
             const bool is_in_header = file.extension().native().starts_with(".h");
-            const bool is_helper = !function.is_subject || (function.is_static && is_in_header && unit_.language == Language::C);
+            const bool is_helper =
+                !function.is_subject || (function.is_static && is_in_header && unit_.language == Language::C);
             const bool is_in_own_header = unit_.language == Language::Cpp && file.stem() == source_.stem();
-            function.is_subject = (is_own(function) || !is_helper || is_in_own_header || (!has_own && !function.name.starts_with("__"))) && !bodiless_.contains(function.key);
+            function.is_subject = (is_own(function) || !is_helper || is_in_own_header ||
+                                   (!has_own && !function.name.starts_with("__"))) &&
+                                  !bodiless_.contains(function.key);
         }
     }
 
@@ -187,12 +232,15 @@ private:
 
 }  // namespace
 
-Result<Reading> read_unit(std::string_view text, const fs::path& source, const Strings& flags, bool is_from_clang, Language language) {
+Result<Reading> read_unit(std::string_view text, const fs::path& source, const Strings& flags,
+                          bool is_from_clang, Language language) {
     TRY(load_libclang());
     std::optional<Parse> parse(std::in_place, text, flags, is_from_clang, language);
     const std::string naming = *parse ? text_naming_instantiations(*parse) : "";
     if (!naming.empty()) parse.emplace(std::string(text) + naming, flags, is_from_clang, language);
-    if (!*parse) return std::unexpected(Diagnostic{.message = "libclang cannot read it", .place = {source}, .cause = Cause::Build});
+    if (!*parse)
+        return std::unexpected(
+            Diagnostic{.message = "libclang cannot read it", .place = {source}, .cause = Cause::Build});
     return Reader(*parse, text, source).read();
 }
 

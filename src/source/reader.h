@@ -20,6 +20,7 @@ struct Reading {
 };
 
 /// Reads the preprocessed text of `source`.
-Result<Reading> read_unit(std::string_view text, const fs::path& source, const Strings& flags, bool is_from_clang, Language language);
+Result<Reading> read_unit(std::string_view text, const fs::path& source, const Strings& flags,
+                          bool is_from_clang, Language language);
 
 }  // namespace assay

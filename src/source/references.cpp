@@ -1,4 +1,5 @@
 #include "source/references.h"
+
 #include "source/names.h"
 #include "source/type_reader.h"
 
@@ -20,15 +21,20 @@ public:
         if (node.is(CXCursor_UnaryExpr)) return;
         if (node.is(CXCursor_DeclRefExpr)) return note(clang().getCursorReferenced(node.cursor), access);
         if (node.is(CXCursor_StringLiteral)) return note_literal(node);
-        const CXCursor referenced = node.is(CXCursor_CallExpr) || node.is(CXCursor_MemberRefExpr) ? clang().getCursorReferenced(node.cursor) : CXCursor{};
-        if (is_function(referenced) && referenced.kind != CXCursor_FunctionDecl) note(referenced, Access::Call);
+        const CXCursor referenced = node.is(CXCursor_CallExpr) || node.is(CXCursor_MemberRefExpr)
+                                        ? clang().getCursorReferenced(node.cursor)
+                                        : CXCursor{};
+        if (is_function(referenced) && referenced.kind != CXCursor_FunctionDecl)
+            note(referenced, Access::Call);
         if (const auto callee = node.callee(); callee && name_of(*callee) == "__errno_location") {
             found_.reads_errno = found_.reads_errno || access != Access::Assignment;
         }
         for (const Node& child : node.children) {
             // An operator of C++ is named between its operands.
-            const bool is_operator = node.is(CXCursor_CallExpr) && name_of(child.cursor).starts_with("operator");
-            const Access first = &child == &node.children.front() ? access_of_first_child(node, access) : Access::Other;
+            const bool is_operator =
+                node.is(CXCursor_CallExpr) && name_of(child.cursor).starts_with("operator");
+            const Access first =
+                &child == &node.children.front() ? access_of_first_child(node, access) : Access::Other;
             visit(child, is_operator ? Access::Call : first);
         }
     }
@@ -53,7 +59,8 @@ private:
     void note_literal(const Node& literal) {
         constexpr std::size_t longest = 26;
         const std::string text = name_of(literal.cursor);
-        if (text.size() > 2 && text.size() <= longest && text.starts_with('"') && !text.contains('\\') && !text.contains('%'))
+        if (text.size() > 2 && text.size() <= longest && text.starts_with('"') && !text.contains('\\') &&
+            !text.contains('%'))
             found_.literals.insert(text.substr(1, text.size() - 2));
     }
 
@@ -61,7 +68,8 @@ private:
         const bool is_function = assay::is_function(declaration);
         const bool is_global = declaration.kind == CXCursor_VarDecl &&
                                clang().getCursorLinkage(declaration) != CXLinkage_NoLinkage;
-        if (declaration.kind == CXCursor_VarDecl && !is_global && clang().Cursor_hasVarDeclGlobalStorage(declaration) == 1)
+        if (declaration.kind == CXCursor_VarDecl && !is_global &&
+            clang().Cursor_hasVarDeclGlobalStorage(declaration) == 1)
             found_.has_statics = found_.has_statics || !is_const(clang().getCursorType(declaration));
         if (!is_function && !is_global) return;
         const std::string name = key_of(declaration);

@@ -11,7 +11,8 @@ Node Node::of(CXCursor cursor) {
         const bool is_repeat = node.is(CXCursor_UnexposedExpr) && !node.children.empty() &&
                                child.begin < node.children.back().end;
         // A default argument has the place of its declaration, or none.
-        const bool is_elsewhere = node.is(CXCursor_CallExpr) && (child.begin < node.begin || child.end > node.end);
+        const bool is_elsewhere =
+            node.is(CXCursor_CallExpr) && (child.begin < node.begin || child.end > node.end);
         if (is_elsewhere) child = {child_cursor, node.end, node.end};
         if (!is_repeat) node.children.push_back(std::move(child));
     }
@@ -25,7 +26,8 @@ bool Node::is_comparison() const {
 }
 
 bool Node::is_cast() const {
-    return is(CXCursor_CStyleCastExpr) || (kind() >= CXCursor_CXXStaticCastExpr && kind() <= CXCursor_CXXFunctionalCastExpr);
+    return is(CXCursor_CStyleCastExpr) ||
+           (kind() >= CXCursor_CXXStaticCastExpr && kind() <= CXCursor_CXXFunctionalCastExpr);
 }
 
 const Node& Node::bare() const {
@@ -37,8 +39,7 @@ const Node& Node::bare() const {
 
 const Node& Node::uncast() const {
     const Node& inner = bare();
-    return inner.is_cast() && !inner.children.empty() ? inner.children.back().uncast()
-                                                                        : inner;
+    return inner.is_cast() && !inner.children.empty() ? inner.children.back().uncast() : inner;
 }
 
 std::optional<CXCursor> Node::callee() const {

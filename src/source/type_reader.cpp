@@ -2,16 +2,20 @@
 
 #include <algorithm>
 
-#include "support/text.h"
-#include "source/names.h"
 #include "model/lifecycle.h"
+#include "source/names.h"
+#include "support/text.h"
 
 namespace assay {
 namespace {
 
-bool is_union(CXType record) { return clang().getTypeDeclaration(record).kind == CXCursor_UnionDecl; }
+bool is_union(CXType record) {
+    return clang().getTypeDeclaration(record).kind == CXCursor_UnionDecl;
+}
 
-bool is_reference(CXType type) { return type.kind == CXType_LValueReference || type.kind == CXType_RValueReference; }
+bool is_reference(CXType type) {
+    return type.kind == CXType_LValueReference || type.kind == CXType_RValueReference;
+}
 
 }  // namespace
 
@@ -30,7 +34,9 @@ bool is_const(CXType type) {
     return clang().isConstQualifiedType(clang().getCanonicalType(type)) != 0;
 }
 
-std::size_t alignment_of(CXType type) { return static_cast<std::size_t>(std::max(1LL, clang().Type_getAlignOf(type))); }
+std::size_t alignment_of(CXType type) {
+    return static_cast<std::size_t>(std::max(1LL, clang().Type_getAlignOf(type)));
+}
 
 std::vector<CXCursor> fields_of(CXType record) {
     std::vector<CXCursor> fields;
@@ -43,7 +49,8 @@ std::vector<CXCursor> fields_of(CXType record) {
     // The widest member comes first. A number can be read whichever member was written, and a pointer cannot.
     const auto rank = [](CXCursor field) {
         const CXType type = plain(clang().getCursorType(field));
-        return std::pair(size_of(type), type.kind != CXType_Pointer); };
+        return std::pair(size_of(type), type.kind != CXType_Pointer);
+    };
     if (!fields.empty()) std::iter_swap(fields.begin(), std::ranges::max_element(fields, {}, rank));
     return fields;
 }
@@ -98,7 +105,8 @@ Type TypeReader::describe(CXType type) {
     } else if (type.kind == CXType_Record && name_of(declaration) == "_IO_FILE") {
         result = {.kind = TypeKind::Stream, .spelling = result.spelling};
     } else if (!library_class_of(type).empty()) {
-        if (!describe_library_class(type, result)) result = {.spelling = result.spelling, .size = result.size};
+        if (!describe_library_class(type, result))
+            result = {.spelling = result.spelling, .size = result.size};
     } else if (type.kind == CXType_ConstantArray || type.kind == CXType_Complex) {
         result.kind = TypeKind::Array;
         result.is_complex = type.kind == CXType_Complex;
@@ -125,15 +133,21 @@ void TypeReader::describe_pointer(CXType type, Type& into) {
     into.size = into.alignment = sizeof(void*);
     into.points_to_const = is_const(target);
     into.element = read(target);
-    if (is_reference(type)) into.passing = type.kind == CXType_LValueReference ? Passing::Reference : Passing::Moved;
+    if (is_reference(type))
+        into.passing = type.kind == CXType_LValueReference ? Passing::Reference : Passing::Moved;
     into.is_single = is_reference(type) || !library_class_of(plain(target)).empty();
 }
 
-Signature TypeReader::read_signature(CXType function) {
-    Signature signature{.result = read(clang().getResultType(function)), .is_variadic = function.kind == CXType_FunctionProto && clang().isFunctionTypeVariadic(function) != 0};
+Prototype TypeReader::read_signature(CXType function) {
+    Prototype signature{.result = read(clang().getResultType(function)),
+                        .is_variadic = function.kind == CXType_FunctionProto &&
+                                       clang().isFunctionTypeVariadic(function) != 0};
     for (int index = 0; index < clang().getNumArgTypes(function); ++index) {
-        const CXType type = clang().getArgType(clang().getCanonicalType(function), static_cast<unsigned>(index));
-        signature.parameters.push_back({.name = "argument" + std::to_string(index + 1), .type = read(type), .declared_type = spelling_of(type)});
+        const CXType type =
+            clang().getArgType(clang().getCanonicalType(function), static_cast<unsigned>(index));
+        signature.parameters.push_back({.name = "argument" + std::to_string(index + 1),
+                                        .type = read(type),
+                                        .declared_type = spelling_of(type)});
     }
     return signature;
 }
@@ -142,7 +156,8 @@ bool TypeReader::knows_object(CXType type) const {
     const CXType bare = plain(type);
     if (bare.kind == CXType_Pointer || is_reference(bare)) return knows_object(clang().getPointeeType(bare));
     if (bare.kind == CXType_Void) return false;
-    return bare.kind == CXType_Record && known_.contains(bare.data[0]) && name_of(clang().getTypeDeclaration(bare)) != "_IO_FILE";
+    return bare.kind == CXType_Record && known_.contains(bare.data[0]) &&
+           name_of(clang().getTypeDeclaration(bare)) != "_IO_FILE";
 }
 
 TypeId TypeReader::add(Type type) {
@@ -153,12 +168,19 @@ TypeId TypeReader::add(Type type) {
 Member TypeReader::read_receiver(CXType owner, bool is_const) {
     const TypeId element = read(owner);
     const std::string spelling = (is_const ? "const " : "") + types_[element].spelling + " &";
-    const TypeId type = add({.kind = TypeKind::Pointer, .spelling = spelling, .size = sizeof(void*), .points_to_const = is_const, .element = element, .passing = Passing::Reference, .is_single = true});
+    const TypeId type = add({.kind = TypeKind::Pointer,
+                             .spelling = spelling,
+                             .size = sizeof(void*),
+                             .points_to_const = is_const,
+                             .element = element,
+                             .passing = Passing::Reference,
+                             .is_single = true});
     return {.name = "this", .type = type, .declared_type = spelling};
 }
 
 TypeId TypeReader::passed_type(CXType type) {
-    const CXType value = plain(is_reference(type) && is_const(clang().getPointeeType(type)) ? clang().getPointeeType(type) : type);
+    const CXType value = plain(
+        is_reference(type) && is_const(clang().getPointeeType(type)) ? clang().getPointeeType(type) : type);
     if (library_class_of(value) == "function") {
         const TypeId pointer = pointer_to(clang().Type_getTemplateArgumentAsType(value, 0), false);
         types_[pointer].passing = Passing::Converted;
@@ -166,7 +188,12 @@ TypeId TypeReader::passed_type(CXType type) {
     }
     const TypeId id = read(type);
     if (types_[id].kind != TypeKind::Record || can_be_written(types_, types_[id])) return id;
-    return add({.kind = TypeKind::Pointer, .spelling = types_[id].spelling, .size = sizeof(void*), .element = id, .passing = Passing::Moved, .is_single = true});
+    return add({.kind = TypeKind::Pointer,
+                .spelling = types_[id].spelling,
+                .size = sizeof(void*),
+                .element = id,
+                .passing = Passing::Moved,
+                .is_single = true});
 }
 
 void TypeReader::add_fields(CXType record, Member where, std::vector<Member>* list, Type& into) {
@@ -186,10 +213,16 @@ void TypeReader::add_fields(CXType record, Member where, std::vector<Member>* li
         const TypeKind kind = types_[member.type].kind;
         if (language_ == Language::Cpp) {
             if (clang().getCXXAccessSpecifier(field) > CX_CXXPublic) member.private_to = into.spelling;
-            const bool is_unknown = (kind == TypeKind::Opaque && !types_[member.type].spelling.empty()) || kind == TypeKind::Stream;
-            into.is_closed = into.is_closed || !member.private_to.empty() || is_unknown || is_reference(type) || is_const(clang().getCursorType(field));
+            const bool is_unknown = (kind == TypeKind::Opaque && !types_[member.type].spelling.empty()) ||
+                                    kind == TypeKind::Stream;
+            into.is_closed = into.is_closed || !member.private_to.empty() || is_unknown ||
+                             is_reference(type) || is_const(clang().getCursorType(field));
             // A field can hide one of a base.
-            into.is_closed = std::erase_if(into.fields, [&](const Member& other) { return !member.name.empty() && other.name == member.name; }) != 0 || into.is_closed;
+            into.is_closed = std::erase_if(into.fields,
+                                           [&](const Member& other) {
+                                               return !member.name.empty() && other.name == member.name;
+                                           }) != 0 ||
+                             into.is_closed;
             into.is_class = into.is_class || into.is_closed;
         }
         if (member.name.empty() || member.name.contains('(')) {
@@ -197,7 +230,8 @@ void TypeReader::add_fields(CXType record, Member where, std::vector<Member>* li
         } else if (is_array(type) && size_of(type) == 0) {
             member.type = pointer_to(clang().getElementType(type), false);
             into.tail = std::move(member);
-        } else if ((kind != TypeKind::Opaque && kind != TypeKind::Stream) || types_[member.type].spelling.empty()) {
+        } else if ((kind != TypeKind::Opaque && kind != TypeKind::Stream) ||
+                   types_[member.type].spelling.empty()) {
             // An entry with no spelling is a record further up, which is still being read.
             list->push_back(std::move(member));
         }
@@ -207,7 +241,10 @@ void TypeReader::add_fields(CXType record, Member where, std::vector<Member>* li
 
 Member TypeReader::read_member(CXCursor declaration) {
     const CXType type = clang().getCursorType(declaration);
-    return {.name = name_of(declaration), .type = read(type), .declared_type = spelling_of(type), .uses = uses_.of(declaration)};
+    return {.name = name_of(declaration),
+            .type = read(type),
+            .declared_type = spelling_of(type),
+            .uses = uses_.of(declaration)};
 }
 
 Member TypeReader::read_parameter(CXCursor declaration) {
@@ -216,7 +253,9 @@ Member TypeReader::read_parameter(CXCursor declaration) {
     if (language_ == Language::Cpp) member.type = passed_type(type);
     if (types_[member.type].kind == TypeKind::Function) member.type = pointer_to(type, false);
     // What a `void *` is cast to at once says what it points at.
-    if (const std::optional<CXType> target = uses_.cast_of(declaration); target && plain(clang().getPointeeType(type)).kind == CXType_Void && handle_of(types_, member.type, member.declared_type).empty()) {
+    if (const std::optional<CXType> target = uses_.cast_of(declaration);
+        target && plain(clang().getPointeeType(type)).kind == CXType_Void &&
+        handle_of(types_, member.type, member.declared_type).empty()) {
         Type pointer = types_[member.type];
         pointer.element = read(*target);
         if (can_be_written(types_, types_[pointer.element])) member.type = add(std::move(pointer));
@@ -249,7 +288,11 @@ TypeId TypeReader::pointer_to(CXType pointee, bool is_const) {
         spelling += is_const && spelling.ends_with('*') ? "const *" : "*";
     }
     if (is_const && types_[element].kind != TypeKind::Pointer) spelling.insert(0, "const ");
-    return add({.kind = TypeKind::Pointer, .spelling = spelling, .size = sizeof(void*), .points_to_const = is_const, .element = element});
+    return add({.kind = TypeKind::Pointer,
+                .spelling = spelling,
+                .size = sizeof(void*),
+                .points_to_const = is_const,
+                .element = element});
 }
 
 }  // namespace assay

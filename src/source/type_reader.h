@@ -3,16 +3,17 @@
 #include <map>
 #include <string>
 
+#include "model/language.h"
 #include "model/type.h"
 #include "source/pointer_uses.h"
-#include "model/language.h"
 
 namespace assay {
 
 /// Turns libclang's types into a unit's list of types, each entered once.
 class TypeReader {
 public:
-    TypeReader(Types& types, const PointerUses& uses, Language language) : types_(types), uses_(uses), language_(language) {}
+    TypeReader(Types& types, const PointerUses& uses, Language language)
+        : types_(types), uses_(uses), language_(language) {}
 
     TypeId read(CXType type);
     /// A field or a global.
@@ -21,7 +22,7 @@ public:
     Member read_parameter(CXCursor declaration);
     /// `this`, for a member of the class.
     Member read_receiver(CXType owner, bool is_const);
-    Signature read_signature(CXType function);
+    Prototype read_signature(CXType function);
     /// Whether the type is, or leads to, a record that has been read.
     bool knows_object(CXType type) const;
     /// The classes that can be made from no arguments, though no such constructor may have been seen.

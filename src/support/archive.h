@@ -1,15 +1,15 @@
 #pragma once
 
 #include <cereal/archives/binary.hpp>
+#include <cereal/types/map.hpp>
 #include <cereal/types/optional.hpp>
 #include <cereal/types/string.hpp>
+#include <cereal/types/utility.hpp>
 #include <cereal/types/vector.hpp>
 #include <optional>
 #include <spanstream>
 #include <sstream>
 #include <string>
-#include <cereal/types/utility.hpp>
-#include <cereal/types/map.hpp>
 
 // Binary form for messages to workers and for the cache. Only the program that wrote it reads it.
 namespace assay {

@@ -19,7 +19,8 @@ constexpr std::array<Hearing, 5> hearings = {{{Variant::AsGiven, ""},
                                               {Variant::Optimised, "at -O2"},
                                               {Variant::Unoptimised, "at -O0"}}};
 
-void weigh(Admission& admission, unsigned round, const Value& outputs, bool compares_memory, const std::function<Value(Value)>& allow) {
+void weigh(Admission& admission, unsigned round, const Value& outputs, bool compares_memory,
+           const std::function<Value(Value)>& allow) {
     if (round < 2) {
         admission.outputs = round == 0 ? outputs : without_varying_parts(admission.outputs, outputs);
         if (has_checked_part(allow(admission.outputs))) return;
@@ -49,7 +50,10 @@ Result<std::vector<Admission>> admit(Workshop& workshop, std::uint32_t function,
     std::vector<Admission> admissions(inputs.size());
     const bool compares_memory = workshop.program().reach(function).compares_memory;
     const Program& program = workshop.program();
-    const auto allow = [&](Value expected) { return with_allowances(std::move(expected), program.unit().functions[function], *program.subject().rules); };
+    const auto allow = [&](Value expected) {
+        return with_allowances(std::move(expected), program.unit().functions[function],
+                               *program.subject().rules);
+    };
     for (unsigned round = 0; round < hearings.size(); ++round) {
         const Variant variant = hearings.at(round).variant;
         std::vector<Admission*> pending;
@@ -84,7 +88,8 @@ Result<std::vector<Admission>> admit(Workshop& workshop, std::uint32_t function,
     constexpr std::size_t longest_whole = std::size_t{8} * 1024;
     constexpr std::size_t longest_part = 1024;
     for (Admission& admission : admissions) {
-        if (to_json(admission.outputs).size() > longest_whole) admission.outputs = abridged(std::move(admission.outputs), longest_part);
+        if (to_json(admission.outputs).size() > longest_whole)
+            admission.outputs = abridged(std::move(admission.outputs), longest_part);
     }
     return admissions;
 }

@@ -46,7 +46,8 @@ Result<> TableGroup::resolve() {
     is_obsolete_ = false;
     workshop_ = TRY(Workshop::of(recipe_));
     const Program& program = workshop_->program();
-    const std::optional<std::uint32_t> found = program.subject().unit().find_function(table_.function, [&](const Function& other) { return other.signature == table_.signature; });
+    const std::optional<std::uint32_t> found = program.subject().unit().find_function(
+        table_.function, [&](const Function& other) { return other.signature == table_.signature; });
     const Function* function = found ? &program.unit().functions[*found] : nullptr;
     if (!found || !function->is_subject) {
         obstacle_ = fmt::format("{} no longer defines {}", source, table_.function);
@@ -97,7 +98,8 @@ Result<TracedBatch> TableGroup::traced_batch(std::vector<std::size_t> tests) {
 
 Value TableGroup::expectation(std::size_t test) const {
     const Program& program = workshop_->program();
-    return with_allowances(parse_value(row(test).outputs).value(), program.unit().functions[function_], *program.subject().rules);
+    return with_allowances(parse_value(row(test).outputs).value(), program.unit().functions[function_],
+                           *program.subject().rules);
 }
 
 Judgement TableGroup::judge(std::size_t test, const Observation& observation) const {
@@ -121,9 +123,9 @@ Result<Status> TableGroup::debug(std::size_t test) {
     const Callee callee = TRY(workshop_->callee(Variant::Debuggable, function_, table_.parameters));
     const Batch batch = callee.batch({row(test).inputs}, {.is_debugged = true});
     const Place& place = callee.subject.function().place;
-    return debug_worker(
-        batch.worker, batch.request(0, 1),
-        fmt::format("-source '{}' -function {}", fs::path(place.file).filename().string(), without_parameters(table_.function)));
+    return debug_worker(batch.worker, batch.request(0, 1),
+                        fmt::format("-source '{}' -function {}", fs::path(place.file).filename().string(),
+                                    without_parameters(table_.function)));
 }
 
 Judgement judge_ending(const Observation& observation, const Library& library) {

@@ -71,8 +71,9 @@ Result<Strings> texts_from(const Value* list, std::string_view key) {
 
 /// A mark that is mistyped or misplaced must not weaken a check unseen.
 Result<> check_marks(const Value& value) {
-    const Strings marks = {"$into", "$at",   "$byte",  "$function", "$set", "$freed",
-                           "$any",  "$sign", "$bytes", "$hex", "$size", "$stub", "$token", "$calls", "$same", "$replaces", "$digest", "$near", "$within", "$before"};
+    const Strings marks = {"$into", "$at",       "$byte",   "$function", "$set",    "$freed", "$any",
+                           "$sign", "$bytes",    "$hex",    "$size",     "$stub",   "$token", "$calls",
+                           "$same", "$replaces", "$digest", "$near",     "$within", "$before"};
     for (std::size_t index = 0; index < value.names.size(); ++index) {
         const std::string& name = value.names[index];
         if (!name.starts_with('$')) continue;
@@ -120,8 +121,8 @@ Result<> read_header(const Value& header, Table& table) {
                                 to_json(*version), table_version));
     }
     if (header.find("rows") != nullptr) return fail(R"("rows" must be one list)");
-    TRY(check_keys(header,
-                   {"version", "function", "signature", "parameters", "source", "flags", "links", "stubs", "rows"}));
+    TRY(check_keys(header, {"version", "function", "signature", "parameters", "source", "flags", "links",
+                            "stubs", "rows"}));
     table.function = TRY(text_from(header.find("function"), "function"));
     table.signature = TRY(text_from(header.find("signature"), "signature"));
     table.parameters = TRY(texts_from(header.find("parameters"), "parameters"));

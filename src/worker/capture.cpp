@@ -7,10 +7,10 @@
 
 #include <cstring>
 
+#include "model/comparison.h"
 #include "model/json.h"
 #include "model/numbers.h"
 #include "worker/layout.h"
-#include "model/comparison.h"
 #include "worker/stand_ins.h"
 
 namespace assay {
@@ -89,7 +89,8 @@ bool Capture::is_plausible(const Type& record, const Member& member, const char*
     }
     const auto fit = [&](const Member& other) -> std::size_t {
         const Type& type = types[other.type];
-        if (other.union_start != member.union_start || other.union_end == 0 || !has_part(types, type, TypeKind::Pointer))
+        if (other.union_start != member.union_start || other.union_end == 0 ||
+            !has_part(types, type, TypeKind::Pointer))
             return 0;
         if (type.kind != TypeKind::Pointer) return 3;
         const Type& target = types[type.element];
@@ -105,7 +106,9 @@ bool Capture::is_plausible(const Type& record, const Member& member, const char*
 }
 
 Value Capture::block(const Type& pointer, std::string_view content, const std::string& path) {
-    if (pointer.is_single && !content.empty()) return object(pointer.element, content.data(), element_path(path, unit_.types[pointer.element], 0, 1));
+    if (pointer.is_single && !content.empty())
+        return object(pointer.element, content.data(),
+                      element_path(path, unit_.types[pointer.element], 0, 1));
     return stored_block(unit_.types, pointer, elements(pointer.element, content, path, false));
 }
 
@@ -145,9 +148,11 @@ Value Capture::pointer(const Type& type, std::uintptr_t address, const std::stri
     if (home != nullptr && home->input) {
         const InputBlock& input = inputs_[*home->input];
         const bool is_made = input.content->is(ValueKind::Steps);
-        return stored_reference(input.path, is_made ? 1 : unit_.types[unit_.types[input.pointer].element].stride(), offset);
+        return stored_reference(
+            input.path, is_made ? 1 : unit_.types[unit_.types[input.pointer].element].stride(), offset);
     }
-    if (element.stride() == 0 || element.kind == TypeKind::Opaque || (home == nullptr && memory_.surrounds(address)))
+    if (element.stride() == 0 || element.kind == TypeKind::Opaque ||
+        (home == nullptr && memory_.surrounds(address)))
         return Value::marked(mark::set);
     if (!element.is_number() && element.kind != TypeKind::Void) {
         const auto [first, is_new] = followed_.emplace(std::pair(address, type.element), path);
@@ -159,7 +164,9 @@ Value Capture::pointer(const Type& type, std::uintptr_t address, const std::stri
 
 Value Capture::allocation(const Type& type, std::string_view content, const std::string& path) {
     const Type& element = unit_.types[type.element];
-    if (type.is_single || element.is_class) return content.size() >= element.size ? block(type, content.substr(0, element.size), path) : Value::marked(mark::set);
+    if (type.is_single || element.is_class)
+        return content.size() >= element.size ? block(type, content.substr(0, element.size), path)
+                                              : Value::marked(mark::set);
     if (element.tail && content.size() >= element.size) {
         Value record = object(type.element, content.begin(), path);
         const Value tail =
@@ -185,13 +192,17 @@ Value Capture::foreign(const Type& type, std::uintptr_t address, const std::stri
         const std::optional<std::string> text = peek_text(address);
         return text ? Value::of_text(*text) : Value::marked(mark::set);
     }
-    const std::string content = code_.contains(address) || address - address_of(loader_memory().data()) < loader_memory().size() ? peek(address, element.size) : "";
+    const std::string content =
+        code_.contains(address) || address - address_of(loader_memory().data()) < loader_memory().size()
+            ? peek(address, element.size)
+            : "";
     return !content.empty() && content.size() == element.size ? block(type, content, path)
                                                               : Value::marked(mark::set);
 }
 
 Value Capture::function_at(std::uintptr_t address) const {
-    if (const auto stub = world_.stub_at(address); stub && unit_.stubs[*stub].callback) return Value::marked(mark::stub, Value::of_text(unit_.stubs[*stub].name));
+    if (const auto stub = world_.stub_at(address); stub && unit_.stubs[*stub].callback)
+        return Value::marked(mark::stub, Value::of_text(unit_.stubs[*stub].name));
     const auto found = std::ranges::find(code_.functions(), address, address_of);
     if (found == code_.functions().end()) return Value::marked(mark::set);
     const auto index = static_cast<std::size_t>(found - code_.functions().begin());

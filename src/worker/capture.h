@@ -14,7 +14,8 @@ namespace assay {
 /// Reads objects after a call, into their stored form. Pointers are followed, and no address gets out.
 class Capture {
 public:
-    Capture(const Unit& unit, const LoadedCode& code, const OutsideWorld& world, Memory& memory, const std::vector<InputBlock>& inputs)
+    Capture(const Unit& unit, const LoadedCode& code, const OutsideWorld& world, Memory& memory,
+            const std::vector<InputBlock>& inputs)
         : unit_(unit), code_(code), world_(world), memory_(memory), inputs_(inputs) {}
 
     Value object(TypeId id, const char* start, const std::string& path);

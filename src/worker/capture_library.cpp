@@ -1,8 +1,9 @@
 // The part of Capture that reads the objects of libstdc++, whose layouts are fixed by its ABI.
-#include "worker/capture.h"
 #include <sstream>
-#include "worker/layout.h"
+
 #include "model/json.h"
+#include "worker/capture.h"
+#include "worker/layout.h"
 
 namespace assay {
 namespace {
@@ -10,7 +11,8 @@ namespace {
 constexpr std::size_t word_size = sizeof(void*);
 constexpr std::size_t most_nodes = 100'000;
 
-/// The bytes of the elements, one after another. Nothing if they cannot all be read: the object is not in use.
+/// The bytes of the elements, one after another. Nothing if they cannot all be read: the object is not in
+/// use.
 class ElementReader {
 public:
     ElementReader(const Type& element, Memory& memory) : element_(element), memory_(memory) {}
@@ -35,8 +37,10 @@ private:
     std::string bytes_at(std::uintptr_t address, std::size_t size) {
         constexpr std::size_t largest = std::size_t{64} << 20;
         const Block* home = memory_.find(address);
-        const bool is_plain = home != nullptr && !home->is_freed && !is_sanitized() && size <= address_of(home->start) + home->size - address;
-        std::string bytes = is_plain ? std::string(reinterpret_cast<const char*>(address), size) : peek(address, size <= largest ? size : 0);
+        const bool is_plain = home != nullptr && !home->is_freed && !is_sanitized() &&
+                              size <= address_of(home->start) + home->size - address;
+        std::string bytes = is_plain ? std::string(reinterpret_cast<const char*>(address), size)
+                                     : peek(address, size <= largest ? size : 0);
         is_whole_ = is_whole_ && bytes.size() == size && ++reads_ < 4 * most_nodes;
         return bytes;
     }
@@ -60,10 +64,12 @@ private:
     }
 
     void walk_list(std::uintptr_t node, std::size_t count, std::size_t links) {
-        for (; count > 0 && is_whole_; --count, node = link(node, 0)) take(node + offset_in_node(links, element_), element_.size);
+        for (; count > 0 && is_whole_; --count, node = link(node, 0))
+            take(node + offset_in_node(links, element_), element_.size);
     }
 
-    void walk_deque(std::uintptr_t first, std::uintptr_t chunk_end, std::uintptr_t chunk, std::uintptr_t end, std::uintptr_t last_chunk) {
+    void walk_deque(std::uintptr_t first, std::uintptr_t chunk_end, std::uintptr_t chunk, std::uintptr_t end,
+                    std::uintptr_t last_chunk) {
         const std::size_t chunk_size = std::max<std::size_t>(512 / element_.size, 1) * element_.size;
         for (; chunk != last_chunk && is_whole_; chunk_end = first + chunk_size) {
             take(first, chunk_end - first);
@@ -84,13 +90,16 @@ private:
 
 Value Capture::container(const Type& type, const char* object, const std::string& path) {
     const Type& element = unit_.types[type.element];
-    const std::optional<std::string> bytes = element.size != 0 ? ElementReader(element, memory_).read(type.container, object) : std::nullopt;
+    const std::optional<std::string> bytes =
+        element.size != 0 ? ElementReader(element, memory_).read(type.container, object) : std::nullopt;
     if (!bytes) return Value::marked(mark::set);
     if (holds_bytes(unit_.types, type)) return stored_container(type, Value::of_bytes(*bytes));
     Value list = Value::list();
     ++depth_;
     for (std::size_t index = 0; index < bytes->size() / element.size && !is_cut_; ++index)
-        list.items.push_back(this->object(type.element, &(*bytes)[index * element.size], element.is_number() ? path : element_path(path, element, index, 0)));
+        list.items.push_back(
+            this->object(type.element, &(*bytes)[index * element.size],
+                         element.is_number() ? path : element_path(path, element, index, 0)));
     --depth_;
     // The order of a hash table is no part of its value.
     if (type.is(Container::Hashed)) std::ranges::sort(list.items, {}, to_json);

@@ -13,7 +13,7 @@ namespace assay {
 /// How a call ended.
 struct Stop {
     Ending ending = Ending::Completed;
-    std::string cause;  ///< Empty if `signal` says it all.
+    std::string cause;   ///< Empty if `signal` says it all.
     std::string thrown;  ///< The exception that a call which completed ended in.
     int signal = 0;
     std::uintptr_t instruction = 0;

@@ -16,7 +16,8 @@ extern "C" [[gnu::noinline]] void assay_before_call() {
 
 namespace assay {
 
-Executor::Executor(const Subject& subject) : subject_(subject), layout_(subject.unit, current_memory, code_, world_) {
+Executor::Executor(const Subject& subject)
+    : subject_(subject), layout_(subject.unit, current_memory, code_, world_) {
     const auto add_room = [&](TypeId type) {
         arguments_.push_back(cells_.emplace_back((subject.unit.types[type].size / sizeof(Cell)) + 1).data());
     };
@@ -45,7 +46,8 @@ std::string_view Executor::global_bytes(std::uint32_t index) const {
 
 std::string Executor::missing_means(const Value& values) const {
     if (values.is(ValueKind::Step) && code_.caller(static_cast<std::size_t>(values.integer)) == nullptr)
-        return subject_.unit.functions[static_cast<std::size_t>(values.integer)].name + " is not among the functions that a row can call first";
+        return subject_.unit.functions[static_cast<std::size_t>(values.integer)].name +
+               " is not among the functions that a row can call first";
     for (const Value& item : values.items) {
         if (std::string missing = missing_means(item); !missing.empty()) return missing;
     }
@@ -62,7 +64,9 @@ void Executor::lay_out(const Call& call) {
         const Input& input = call.inputs[index];
         const Value& value = call.values.items[index];
         switch (input.role) {
-        case Role::Parameter: layout_.write(input.type, value, static_cast<char*>(arguments_[input.index])); break;
+        case Role::Parameter:
+            layout_.write(input.type, value, static_cast<char*>(arguments_[input.index]));
+            break;
         case Role::Global: layout_.write(input.type, value, code_.global(input.index)); break;
         case Role::ErrorNumber: error_number_before_ = static_cast<int>(value.integer); break;
         case Role::Before: layout_.write_preparation(value); break;
@@ -79,32 +83,45 @@ void Executor::lay_out(const Call& call) {
 }
 
 Stop Executor::invoke(std::uint32_t function, void** arguments, void* result, const Conditions& conditions) {
-    const std::optional<char> stack_fill = purpose_ == Purpose::Search ? std::nullopt : std::optional(conditions.fill);
+    const std::optional<char> stack_fill =
+        purpose_ == Purpose::Search ? std::nullopt : std::optional(conditions.fill);
     if (const std::optional<std::uint32_t> precondition = subject_.unit.functions[function].precondition) {
         int holds = 0;
         int error_number = 0;
-        if (!call_contained(code_.caller(*precondition), arguments, &holds, error_number, stack_fill).completed() || holds == 0)
-            return {.ending = Ending::Unfit, .cause = "breaks a precondition of " + subject_.unit.functions[function].name};
+        if (!call_contained(code_.caller(*precondition), arguments, &holds, error_number, stack_fill)
+                 .completed() ||
+            holds == 0)
+            return {.ending = Ending::Unfit,
+                    .cause = "breaks a precondition of " + subject_.unit.functions[function].name};
     }
     return call_contained(code_.caller(function), arguments, result, error_number_, stack_fill);
 }
 
 Stop Executor::take_step(const Preliminary& step, const Conditions& conditions) {
     const Function& function = subject_.unit.functions[step.function];
-    const auto unfit = [&](const std::string& what) { return Stop{.ending = Ending::Unfit, .cause = "cannot be prepared for: " + function.name + " " + what}; };
-    if (step.self != nullptr) put_pointer(step.self, step.effect == Effect::Stores ? step.pointer : reinterpret_cast<char*>(pointer_at(step.pointer)));
-    Stop stop = invoke(step.function, step.arguments != nullptr ? step.arguments : arguments_.data(), step.result, conditions);
+    const auto unfit = [&](const std::string& what) {
+        return Stop{.ending = Ending::Unfit,
+                    .cause = "cannot be prepared for: " + function.name + " " + what};
+    };
+    if (step.self != nullptr)
+        put_pointer(step.self, step.effect == Effect::Stores
+                                   ? step.pointer
+                                   : reinterpret_cast<char*>(pointer_at(step.pointer)));
+    Stop stop = invoke(step.function, step.arguments != nullptr ? step.arguments : arguments_.data(),
+                       step.result, conditions);
     if (!stop.completed()) return stop;
     if (!stop.thrown.empty()) return unfit("throws " + stop.thrown);
     if (step.pointer == nullptr) return stop;
-    if (step.effect == Effect::Returns || step.effect == Effect::Replaces) std::memcpy(step.pointer, step.result, sizeof(void*));
+    if (step.effect == Effect::Returns || step.effect == Effect::Replaces)
+        std::memcpy(step.pointer, step.result, sizeof(void*));
     const Type& result = subject_.unit.types[function.result];
     if ((step.effect == Effect::Initialises || step.effect == Effect::Stores) && result.is_integral()) {
         const Integer status = read_number(result, step.result).integer;
         if (result.kind == TypeKind::Bool ? status == 0 : status < 0) return unfit("fails");
     }
     if (pointer_at(step.pointer) == 0) return unfit("gives NULL");
-    if (const Block* home = current_memory.find(pointer_at(step.pointer)); home != nullptr && home->is_freed) return unfit("frees the object");
+    if (const Block* home = current_memory.find(pointer_at(step.pointer)); home != nullptr && home->is_freed)
+        return unfit("frees the object");
     layout_.settle(step);
     return stop;
 }
@@ -146,7 +163,8 @@ Stop Executor::run(const Call& call, const Conditions& conditions) {
     Stop stop = call_subject(call, conditions);
     thrown_ = stop.thrown;
     current_trace.conclude();
-    current_trace.steps += (restored / restored_per_step) + (steps_per_value * layout_.effort()) + (thrown_.empty() ? 0 : steps_per_exception);
+    current_trace.steps += (restored / restored_per_step) + (steps_per_value * layout_.effort()) +
+                           (thrown_.empty() ? 0 : steps_per_exception);
     if (stop.completed() && purpose_ != Purpose::Search && current_memory.first_broken_canary() != nullptr)
         return {.ending = Ending::Crashed, .cause = "writes past the end of a block"};
     return stop;
@@ -155,7 +173,8 @@ Stop Executor::run(const Call& call, const Conditions& conditions) {
 std::optional<Stop> Executor::leak() {
     std::vector<std::span<const char>> roots = code_.variables();
     roots.push_back(OutsideWorld::kept());
-    for (const std::vector<Cell>& cell : cells_) roots.emplace_back(cell.front().bytes.data(), cell.size() * sizeof(Cell));
+    for (const std::vector<Cell>& cell : cells_)
+        roots.emplace_back(cell.front().bytes.data(), cell.size() * sizeof(Cell));
     const Block* lost = current_memory.first_leak(std::move(roots));
     if (lost == nullptr) return std::nullopt;
     return Stop{
@@ -170,7 +189,8 @@ bool Executor::has_dull_result() const {
     if (type.kind == TypeKind::Real) return !std::isnormal(read_number(type, result).real);
     if (!type.is_integral() && type.kind != TypeKind::Pointer) return false;
     const Integer number =
-        IntegerRange{static_cast<unsigned>(std::min<std::size_t>(type.size, 8) * 8), true}.wrap(type.kind == TypeKind::Pointer ? Integer{pointer_at(result)} : read_number(type, result).integer);
+        IntegerRange{static_cast<unsigned>(std::min<std::size_t>(type.size, 8) * 8), true}.wrap(
+            type.kind == TypeKind::Pointer ? Integer{pointer_at(result)} : read_number(type, result).integer);
     return number <= 0 && number >= lowest_error_code;
 }
 

@@ -5,10 +5,10 @@
 #include <vector>
 
 #include "model/call.h"
+#include "worker/capture.h"
 #include "worker/containment.h"
 #include "worker/layout.h"
 #include "worker/subject.h"
-#include "worker/capture.h"
 
 namespace assay {
 
@@ -69,7 +69,8 @@ private:
 
     // executor_outputs.cpp
     void remember(const Call& call);
-    Value read_block(Capture& capture, const InputBlock& input, std::size_t index, std::string_view bytes) const;
+    Value read_block(Capture& capture, const InputBlock& input, std::size_t index,
+                     std::string_view bytes) const;
 
     const Subject& subject_;
     LoadedCode code_;

@@ -1,14 +1,15 @@
 // The part of Executor that tells what a call has changed.
-#include "worker/executor.h"
 #include "model/comparison.h"
+#include "model/json.h"
 #include "model/numbers.h"
+#include "worker/executor.h"
 #include "worker/stand_ins.h"
 #include "worker/streams.h"
-#include "model/json.h"
 
 namespace assay {
 
-Value Executor::read_block(Capture& capture, const InputBlock& input, std::size_t index, std::string_view bytes) const {
+Value Executor::read_block(Capture& capture, const InputBlock& input, std::size_t index,
+                           std::string_view bytes) const {
     const Type& pointer = subject_.unit.types[input.pointer];
     const Type& element = subject_.unit.types[pointer.element];
     if (element.kind == TypeKind::Stream) return capture.stream(pointer, layout_.blocks()[index].data());
@@ -22,7 +23,8 @@ void Executor::remember(const Call& call) {
     // What a row spells out has a block for each pointer. What the code has allocated has not.
     const auto is_deep = [&](const Type& type) {
         const bool has_allocated = !layout_.preliminaries().empty() || !loader_memory().empty();
-        return type.kind == TypeKind::Stream || has_part(types, type, TypeKind::Container) || (has_allocated && has_part(types, type, TypeKind::Pointer));
+        return type.kind == TypeKind::Stream || has_part(types, type, TypeKind::Container) ||
+               (has_allocated && has_part(types, type, TypeKind::Pointer));
     };
     Capture capture(subject_.unit, code_, world_, current_memory, inputs);
     before_.clear();
@@ -36,13 +38,17 @@ void Executor::remember(const Call& call) {
             earlier.value = Value::marked(mark::freed);
             continue;
         }
-        earlier.bytes = is_made ? peek(address_of(block.data()), block.size()) : std::string(block.data(), block.size());
-        if (is_made || is_deep(types[types[inputs[index].pointer].element])) earlier.value = read_block(capture, inputs[index], index, earlier.bytes);
+        earlier.bytes =
+            is_made ? peek(address_of(block.data()), block.size()) : std::string(block.data(), block.size());
+        if (is_made || is_deep(types[types[inputs[index].pointer].element]))
+            earlier.value = read_block(capture, inputs[index], index, earlier.bytes);
     }
     for (const std::uint32_t index : subject_.globals) {
         const Member& global = subject_.unit.globals[index].member;
         Earlier& earlier = before_.emplace_back(std::string(global_bytes(index)));
-        if (is_deep(types[global.type])) earlier.value = capture.object(global.type, earlier.bytes.data(), std::string(channel::global_prefix) + global.name);
+        if (is_deep(types[global.type]))
+            earlier.value = capture.object(global.type, earlier.bytes.data(),
+                                           std::string(channel::global_prefix) + global.name);
     }
 }
 
@@ -55,26 +61,33 @@ std::optional<Value> Executor::outputs(const Call& call) {
     if (!thrown_.empty()) {
         outputs.add(channel::thrown, Value::of_text(thrown_));
     } else if (types[function.result].kind != TypeKind::Void) {
-        // It has a reader of its own, or what it points at would read differently in the inputs than it did before.
+        // It has a reader of its own, or what it points at would read differently in the inputs than it did
+        // before.
         Capture own(subject_.unit, code_, world_, current_memory, inputs);
         Capture& reader = layout_.preliminaries().empty() ? capture : own;
-        outputs.add(channel::result, reader.object(function.result, static_cast<const char*>(arguments_.back()), std::string(channel::result)));
+        outputs.add(channel::result,
+                    reader.object(function.result, static_cast<const char*>(arguments_.back()),
+                                  std::string(channel::result)));
         if (own.is_cut()) return std::nullopt;
     }
     // Bytes can differ where values do not, as in the padding of a struct.
-    const auto add_if_changed = [&](const std::string& name, const Earlier& before, std::string_view after, bool is_made, const auto& read) {
+    const auto add_if_changed = [&](const std::string& name, const Earlier& before, std::string_view after,
+                                    bool is_made, const auto& read) {
         if (!before.value && before.bytes == after) return;
         Capture earlier(subject_.unit, code_, world_, current_memory, inputs);
         Value value = read(capture, after);
         const Value old = before.value ? *before.value : read(earlier, before.bytes);
-        if (to_json(old) != to_json(value)) outputs.add(name, is_made ? changes_between(old, std::move(value)) : std::move(value));
+        if (to_json(old) != to_json(value))
+            outputs.add(name, is_made ? changes_between(old, std::move(value)) : std::move(value));
     };
     for (std::size_t index = 0; index < inputs.size(); ++index) {
         const std::span<char> block = layout_.blocks()[index];
         const InputBlock& input = inputs[index];
         const std::string name = std::string(channel::block_prefix) + input.path;
-        const bool is_spent = types[input.pointer].passing == Passing::Moved || (function.calling == Calling::Destructor && index == 0);
-        if (is_spent || (before_[index].value && before_[index].value->find(mark::freed) != nullptr)) continue;
+        const bool is_spent = types[input.pointer].passing == Passing::Moved ||
+                              (function.calling == Calling::Destructor && index == 0);
+        if (is_spent || (before_[index].value && before_[index].value->find(mark::freed) != nullptr))
+            continue;
         const bool is_made = input.content->is(ValueKind::Steps);
         const bool is_ours = !is_made && types[types[input.pointer].element].kind != TypeKind::Stream;
         const Block* now = current_memory.find(address_of(block.data()));
@@ -83,19 +96,24 @@ std::optional<Value> Executor::outputs(const Call& call) {
             continue;
         }
         const std::string copy = is_made ? peek(address_of(block.data()), block.size()) : "";
-        add_if_changed(name, before_[index], is_made ? copy : std::string_view(block.data(), block.size()), is_made,
-                       [&](Capture& reader, std::string_view content) { return read_block(reader, input, index, content); });
+        add_if_changed(name, before_[index], is_made ? copy : std::string_view(block.data(), block.size()),
+                       is_made, [&](Capture& reader, std::string_view content) {
+                           return read_block(reader, input, index, content);
+                       });
     }
     for (std::size_t index = 0; index < subject_.globals.size(); ++index) {
         const Member& global = subject_.unit.globals[subject_.globals[index]].member;
         const std::string name = std::string(channel::global_prefix) + global.name;
         add_if_changed(name, before_[inputs.size() + index], global_bytes(subject_.globals[index]), false,
-                       [&](Capture& reader, std::string_view content) { return reader.object(global.type, content.data(), name); });
+                       [&](Capture& reader, std::string_view content) {
+                           return reader.object(global.type, content.data(), name);
+                       });
     }
     Value calls = Value::list();
     for (const std::string& line : world_.recorded_calls()) calls.items.push_back(Value::of_text(line));
     if (!calls.items.empty()) outputs.add(channel::calls, std::move(calls));
-    if (error_number_ != error_number_before_) outputs.add(channel::error_number, stored_error_number(error_number_));
+    if (error_number_ != error_number_before_)
+        outputs.add(channel::error_number, stored_error_number(error_number_));
     if (!printed().output.empty()) outputs.add(channel::standard_output, Value::of_text(printed().output));
     if (!printed().errors.empty()) outputs.add(channel::standard_error, Value::of_text(printed().errors));
     return capture.is_cut() ? std::nullopt : std::optional(std::move(outputs));

@@ -63,7 +63,9 @@ std::optional<Value> read_plain_value(const Types& types, TypeId id, const char*
     if (type.kind == TypeKind::Pointer &&
         std::string_view(object, type.size).find_first_not_of('\0') == std::string::npos)
         return Value{};
-    if ((type.kind != TypeKind::Array && type.kind != TypeKind::Record) || type.is_closed || has_part(types, type, TypeKind::Container)) return std::nullopt;
+    if ((type.kind != TypeKind::Array && type.kind != TypeKind::Record) || type.is_closed ||
+        has_part(types, type, TypeKind::Container))
+        return std::nullopt;
     if (type.kind == TypeKind::Array && types[type.element].is_byte())
         return Value{.kind = ValueKind::Bytes, .bytes = {object, type.size}};
     // The zeros at the end of an array are left out.
@@ -112,13 +114,15 @@ void Layout::write_part(const Type& type, const Value& value, char* object) {
     case TypeKind::Array:
         write_elements(types_[type.element], value, object);
         if (unit_.language == Language::C || !has_part(types_, type, TypeKind::Container)) return;
-        for (std::size_t index = value.items.size(); index < type.count; ++index) write_part(types_[type.element], nothing, object + (index * types_[type.element].size));
+        for (std::size_t index = value.items.size(); index < type.count; ++index)
+            write_part(types_[type.element], nothing, object + (index * types_[type.element].size));
         return;
     case TypeKind::Record:
         for (std::size_t index = 0; index < type.fields.size(); ++index) {
             const Member& field = type.fields[index];
             const Value& item = value.items.empty() ? nothing : value.items[index];
-            field.bit_width != 0 ? write_bits(field, item.integer, object) : write_part(types_[field.type], item, object + (field.bit_offset / 8));
+            field.bit_width != 0 ? write_bits(field, item.integer, object)
+                                 : write_part(types_[field.type], item, object + (field.bit_offset / 8));
         }
         return;
     default: std::memcpy(object, &value.integer, type.size);
@@ -151,8 +155,11 @@ char* Layout::scratch(std::size_t size) {
 void Layout::write_pointer(const Type& type, const Value& value, char* pointer) {
     const Type& element = types_[type.element];
     if (value.is(ValueKind::Reference)) return aims_.push_back({pointer, &value, element.stride()});
-    if (value.is(ValueKind::Integer) && element.kind != TypeKind::Function) return put_pointer(pointer, reinterpret_cast<void*>(static_cast<std::uintptr_t>(value.integer)));
-    if (value.is(ValueKind::Integer)) return put_pointer(pointer, value.integer < 0 ? world_.stub_address(callback_index(value)) : code_.functions()[callback_index(value)]);
+    if (value.is(ValueKind::Integer) && element.kind != TypeKind::Function)
+        return put_pointer(pointer, reinterpret_cast<void*>(static_cast<std::uintptr_t>(value.integer)));
+    if (value.is(ValueKind::Integer))
+        return put_pointer(pointer, value.integer < 0 ? world_.stub_address(callback_index(value))
+                                                      : code_.functions()[callback_index(value)]);
     if (!value.is_block()) return;
     blocks_.emplace_back();
     if (type.passing == Passing::Shared) share(pointer);
@@ -173,7 +180,8 @@ void Layout::write_pointer(const Type& type, const Value& value, char* pointer) 
 
 Preliminary Layout::write_step(const Value& step) {
     const Function& function = unit_.functions[static_cast<std::size_t>(step.integer)];
-    Preliminary call{.function = static_cast<std::uint32_t>(step.integer), .result = scratch(types_[function.result].size + 1)};
+    Preliminary call{.function = static_cast<std::uint32_t>(step.integer),
+                     .result = scratch(types_[function.result].size + 1)};
     if (step.items.size() < function.parameters.size()) return call;
     call.arguments = reinterpret_cast<void**>(scratch((step.items.size() + 1) * sizeof(void*)));
     for (std::size_t index = 0; index < step.items.size() && has_room_; ++index) {
@@ -198,11 +206,15 @@ void Layout::write_steps(const Type& type, const Value& steps, char* pointer) {
     const std::size_t block = blocks_.size() - 1;
     const Type& element = types_[type.element];
     const Value& first = steps.items.front();
-    const Effect beginning = first.is(ValueKind::Step) ? effect_of(unit_, type, first, true) : Effect::Initialises;
+    const Effect beginning =
+        first.is(ValueKind::Step) ? effect_of(unit_, type, first, true) : Effect::Initialises;
     char* storage = nullptr;
     if (beginning == Effect::Constructs || beginning == Effect::Initialises) {
-        const Type& made = beginning == Effect::Constructs ? types_[unit_.functions[static_cast<std::size_t>(first.integer)].result] : element;
-        storage = obtain(made.size, 1, comes_from_new(unit_, type, steps) ? Origin::New : Origin::Malloc, true);
+        const Type& made = beginning == Effect::Constructs
+                               ? types_[unit_.functions[static_cast<std::size_t>(first.integer)].result]
+                               : element;
+        storage =
+            obtain(made.size, 1, comes_from_new(unit_, type, steps) ? Origin::New : Origin::Malloc, true);
         put_pointer(pointer, storage);
     }
     blocks_[block] = {storage, element.size};
@@ -227,9 +239,13 @@ void Layout::settle(const Preliminary& step) {
     char* object = reinterpret_cast<char*>(pointer_at(step.pointer));
     std::span<char>& block = blocks_[step.block];
     if (object == block.data()) return;
-    if (Block* earlier = memory_.find(address_of(block.data())); earlier != nullptr && earlier->input == step.block) earlier->input.reset();
+    if (Block* earlier = memory_.find(address_of(block.data()));
+        earlier != nullptr && earlier->input == step.block)
+        earlier->input.reset();
     block = {object, block.size()};
-    if (Block* home = memory_.find(address_of(object)); home != nullptr && home->start == object && !home->input) home->input = static_cast<std::uint32_t>(step.block);
+    if (Block* home = memory_.find(address_of(object));
+        home != nullptr && home->start == object && !home->input)
+        home->input = static_cast<std::uint32_t>(step.block);
 }
 
 bool Layout::finish() {

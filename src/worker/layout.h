@@ -1,14 +1,14 @@
 #pragma once
 
+#include <cstring>
 #include <optional>
 #include <vector>
 
+#include "model/call.h"
+#include "model/lifecycle.h"
 #include "model/type.h"
 #include "model/value.h"
 #include "worker/memory.h"
-#include <cstring>
-#include "model/call.h"
-#include "model/lifecycle.h"
 #include "worker/outside_world.h"
 
 namespace assay {
@@ -86,7 +86,9 @@ private:
     bool has_room_ = true;
 };
 
-inline void put_pointer(char* place, const void* pointer) { std::memcpy(place, static_cast<const void*>(&pointer), sizeof pointer); }
+inline void put_pointer(char* place, const void* pointer) {
+    std::memcpy(place, static_cast<const void*>(&pointer), sizeof pointer);
+}
 
 inline std::uintptr_t pointer_at(const char* place) {
     std::uintptr_t address = 0;
@@ -94,7 +96,10 @@ inline std::uintptr_t pointer_at(const char* place) {
     return address;
 }
 
-/// Where the element is in a node of a tree, a list or a hash table that starts with this many bytes of links.
-inline std::size_t offset_in_node(std::size_t links, const Type& element) { return std::max(links, element.alignment); }
+/// Where the element is in a node of a tree, a list or a hash table that starts with this many bytes of
+/// links.
+inline std::size_t offset_in_node(std::size_t links, const Type& element) {
+    return std::max(links, element.alignment);
+}
 
 }  // namespace assay

@@ -1,8 +1,9 @@
 // The part of Layout that builds the objects of libstdc++, whose layouts are fixed by its ABI.
-#include "worker/layout.h"
 #include <map>
 #include <memory>
 #include <sstream>
+
+#include "worker/layout.h"
 #include "worker/stand_ins.h"
 
 namespace assay {
@@ -45,7 +46,9 @@ void Layout::write_tree(const Type& type, const Value& value, char* object) {
         char* node = obtain(offset + ((element.size + 7) / 8 * 8), 1, Origin::New, false);
         if (node == nullptr) return;
         write_part(element, *item, node + offset);
-        std::_Rb_tree_insert_and_rebalance(tree->_M_node_count == 0, reinterpret_cast<std::_Rb_tree_node_base*>(node), header._M_right, header);
+        std::_Rb_tree_insert_and_rebalance(tree->_M_node_count == 0,
+                                           reinterpret_cast<std::_Rb_tree_node_base*>(node), header._M_right,
+                                           header);
         ++tree->_M_node_count;
     }
 }

@@ -8,6 +8,7 @@
 
 #include <array>
 #include <tuple>
+
 #include "worker/stand_ins.h"
 
 extern "C" void* __tls_get_addr(const std::size_t* module_and_offset);
@@ -57,14 +58,18 @@ Result<> LoadedCode::load(const Subject& subject, bool may_protect) {
     functions_.resize(callers_.size());
     globals_.resize(subject.unit.globals.size());
     using Addresses = void (*)(void**, void**, void**);
-    reinterpret_cast<Addresses>(symbol("assay_addresses"))(callers_.data(), functions_.data(), globals_.data());
-    if (caller(subject.function_index) == nullptr) return fail("the harness cannot call " + subject.function().name);
+    reinterpret_cast<Addresses>(symbol("assay_addresses"))(callers_.data(), functions_.data(),
+                                                           globals_.data());
+    if (caller(subject.function_index) == nullptr)
+        return fail("the harness cannot call " + subject.function().name);
     survey(handle_);
     if (!loader_memory().empty()) watch(loader_memory().data(), loader_memory().size());
     return {};
 }
 
-void* LoadedCode::symbol(const char* name) const { return dlsym(handle_, name); }
+void* LoadedCode::symbol(const char* name) const {
+    return dlsym(handle_, name);
+}
 
 void LoadedCode::survey(void* handle) {
     link_map* map = nullptr;

@@ -1,12 +1,15 @@
 #include "worker/outside_world.h"
+
 #include <stdio_ext.h>
 #include <unistd.h>
+
+#include <array>
 #include <cstring>
+
 #include "worker/containment.h"
 #include "worker/stand_ins.h"
 #include "worker/streams.h"
 #include "worker/trace.h"
-#include <array>
 
 namespace assay {
 namespace {
@@ -62,7 +65,9 @@ std::optional<std::size_t> OutsideWorld::stub_at(std::uintptr_t address) const {
     return std::nullopt;
 }
 
-FILE* OutsideWorld::open_file(std::string_view content) const { return open_file_ != nullptr ? open_file_(content.data(), content.size()) : nullptr; }
+FILE* OutsideWorld::open_file(std::string_view content) const {
+    return open_file_ != nullptr ? open_file_(content.data(), content.size()) : nullptr;
+}
 
 std::optional<std::string_view> OutsideWorld::content_of(const void* file) const {
     std::size_t size = 0;
@@ -97,7 +102,9 @@ char* OutsideWorld::keep(std::size_t size) {
     return static_cast<char*>(std::memset(start, 0, size));
 }
 
-std::span<const char> OutsideWorld::kept() { return {surroundings().kept, surroundings().used}; }
+std::span<const char> OutsideWorld::kept() {
+    return {surroundings().kept, surroundings().used};
+}
 
 extern "C" {
 
@@ -109,7 +116,8 @@ void* assay_keep(std::size_t size) {
 
 void assay_record(const char* text, std::size_t size) {
     constexpr std::size_t most_recorded = std::size_t{1} << 20;
-    if (is_inside_call() && surroundings().record.size() > most_recorded) leave(Ending::TooLarge, "makes too many calls to stubs", nullptr);
+    if (is_inside_call() && surroundings().record.size() > most_recorded)
+        leave(Ending::TooLarge, "makes too many calls to stubs", nullptr);
     const Allocating own(Allocator::Worker);
     surroundings().record.append(text, size);
 }
@@ -122,7 +130,8 @@ void assay_opened(FILE* file) {
     __fsetlocking(file, FSETLOCKING_BYCALLER);
     surroundings().files.push_back(file);
     current_trace.steps += steps_per_file;
-    if (is_inside_call() && surroundings().files.size() > most_files) leave(Ending::TooLarge, "opens too many files", nullptr);
+    if (is_inside_call() && surroundings().files.size() > most_files)
+        leave(Ending::TooLarge, "opens too many files", nullptr);
 }
 
 ssize_t assay_print(int descriptor, const char* bytes, std::size_t size) {
@@ -131,7 +140,9 @@ ssize_t assay_print(int descriptor, const char* bytes, std::size_t size) {
 }
 
 /// For each function that the code may not use.
-void assay_leave(const char* name) { leave(Ending::Blocked, "calls ", nullptr, name); }
+void assay_leave(const char* name) {
+    leave(Ending::Blocked, "calls ", nullptr, name);
+}
 
 }  // extern "C"
 

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstdio>
+
 #include "worker/loaded_code.h"
 
 namespace assay {

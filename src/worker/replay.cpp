@@ -24,7 +24,8 @@ Observation observe(Executor& executor, const std::string& inputs, const Conditi
     const Subject& subject = executor.subject();
     const Result<Call> call = typed_call(subject.unit, subject.function(), subject.parameter_names, inputs);
     if (!call) return {.ending = Ending::Invalid, .detail = call.error().message};
-    if (const std::string missing = executor.missing_means(call->values); !missing.empty()) return {.ending = Ending::Invalid, .detail = missing};
+    if (const std::string missing = executor.missing_means(call->values); !missing.empty())
+        return {.ending = Ending::Invalid, .detail = missing};
     Stop stop = executor.run(*call, conditions);
     if (stop.completed() && is_sanitized()) stop = executor.leak().value_or(stop);
     Observation observation{.ending = stop.ending,

@@ -3,17 +3,17 @@
 #include "worker/stand_ins.h"
 
 #include <fmt/format.h>
+#include <sys/mman.h>
 #include <unistd.h>
 
 #include <bit>
+#include <cstdarg>
 #include <cstdlib>
 #include <cstring>
 
+#include "model/call.h"
 #include "worker/containment.h"
 #include "worker/trace.h"
-#include <sys/mman.h>
-#include <cstdarg>
-#include "model/call.h"
 
 namespace assay {
 
@@ -30,12 +30,15 @@ constexpr std::size_t loader_room = std::size_t{1} << 30;
 char* loader_start = nullptr;
 std::size_t loader_used = 0;
 
-bool is_loaders(const void* pointer) { return address_of(pointer) - address_of(loader_start) < loader_used; }
+bool is_loaders(const void* pointer) {
+    return address_of(pointer) - address_of(loader_start) < loader_used;
+}
 
 /// Each block follows its size, which `realloc` needs.
 char* allocate_for_loader(std::size_t size, std::size_t alignment) {
     if (loader_start == nullptr)
-        loader_start = static_cast<char*>(mmap(nullptr, loader_room, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE, -1, 0));
+        loader_start = static_cast<char*>(mmap(nullptr, loader_room, PROT_READ | PROT_WRITE,
+                                               MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE, -1, 0));
     alignment = std::max(alignment, alignof(std::max_align_t));
     const std::size_t start = (loader_used + sizeof size + alignment - 1) / alignment * alignment;
     if (size >= loader_room - start) return nullptr;
@@ -47,12 +50,14 @@ char* allocate_for_loader(std::size_t size, std::size_t alignment) {
 /// Null for memory that came from elsewhere, such as a library that the user links.
 Block* block_to_free(void* pointer, const void* caller, Origin origin) {
     Block* block = current_memory.find(address_of(pointer));
-    if (block == nullptr && pointer != nullptr && address_of(pointer) < token_limit) leave(Ending::Unfit, "frees a token", caller);
+    if (block == nullptr && pointer != nullptr && address_of(pointer) < token_limit)
+        leave(Ending::Unfit, "frees a token", caller);
     if (block == nullptr) return nullptr;
     if (block->is_freed) leave(Ending::Crashed, "frees memory twice", caller);
     if (block->start != pointer) leave(Ending::Crashed, "frees a pointer into the middle of a block", caller);
     if (Memory::has_broken_canary(*block)) leave(Ending::Crashed, "writes past the end of a block", caller);
-    if (block->origin != origin) leave(block->input ? Ending::Unfit : Ending::Crashed, "mixes up free, delete and delete[]", caller);
+    if (block->origin != origin)
+        leave(block->input ? Ending::Unfit : Ending::Crashed, "mixes up free, delete and delete[]", caller);
     return block;
 }
 
@@ -121,7 +126,9 @@ std::size_t product(std::size_t count, std::size_t size) {
 
 }  // namespace
 
-std::span<char> loader_memory() { return {loader_start, loader_used}; }
+std::span<char> loader_memory() {
+    return {loader_start, loader_used};
+}
 
 char* allocate_for_code(std::size_t size, const void* caller, std::size_t alignment, Origin origin) {
     constexpr std::size_t most_filled = std::size_t{16} << 20;
@@ -130,7 +137,8 @@ char* allocate_for_code(std::size_t size, const void* caller, std::size_t alignm
     if (alignment == 0) alignment = current_memory.is_searching() ? 1 : alignof(std::max_align_t);
     Block* block = current_memory.allocate(size, std::bit_ceil(alignment));
     if (block == nullptr) {
-        if (current_memory.is_searching() && is_inside_call()) leave(Ending::TooLarge, "allocates too much", caller);
+        if (current_memory.is_searching() && is_inside_call())
+            leave(Ending::TooLarge, "allocates too much", caller);
         errno = ENOMEM;
         return nullptr;
     }
@@ -151,13 +159,27 @@ void release_for_code(void* pointer, const void* caller, Origin origin) {
 
 extern "C" {
 
-void* __wrap_malloc(std::size_t size) { return is_to_fail() ? nullptr : allocate_for_code(size, CALLER); }
-void* __wrap_aligned_alloc(std::size_t alignment, std::size_t size) { return allocate_for_code(size, CALLER, alignment); }
-void* __wrap_realloc(void* pointer, std::size_t size) { return is_to_fail() ? nullptr : reallocate(pointer, size, CALLER); }
-void* __wrap_reallocarray(void* pointer, std::size_t count, std::size_t size) { return reallocate(pointer, product(count, size), CALLER); }
-void __wrap_free(void* pointer) { release_for_code(pointer, CALLER); }
-char* __wrap_strdup(const char* text) { return is_to_fail() ? nullptr : duplicate(text, std::strlen(text), CALLER); }
-char* __wrap_strndup(const char* text, std::size_t limit) { return duplicate(text, strnlen(text, limit), CALLER); }
+void* __wrap_malloc(std::size_t size) {
+    return is_to_fail() ? nullptr : allocate_for_code(size, CALLER);
+}
+void* __wrap_aligned_alloc(std::size_t alignment, std::size_t size) {
+    return allocate_for_code(size, CALLER, alignment);
+}
+void* __wrap_realloc(void* pointer, std::size_t size) {
+    return is_to_fail() ? nullptr : reallocate(pointer, size, CALLER);
+}
+void* __wrap_reallocarray(void* pointer, std::size_t count, std::size_t size) {
+    return reallocate(pointer, product(count, size), CALLER);
+}
+void __wrap_free(void* pointer) {
+    release_for_code(pointer, CALLER);
+}
+char* __wrap_strdup(const char* text) {
+    return is_to_fail() ? nullptr : duplicate(text, std::strlen(text), CALLER);
+}
+char* __wrap_strndup(const char* text, std::size_t limit) {
+    return duplicate(text, strnlen(text, limit), CALLER);
+}
 
 void* __wrap_calloc(std::size_t count, std::size_t size) {
     char* start = is_to_fail() ? nullptr : allocate_for_code(product(count, size), CALLER);
@@ -170,10 +192,18 @@ int __wrap_posix_memalign(void** result, std::size_t alignment, std::size_t size
     return *result != nullptr ? 0 : ENOMEM;
 }
 
-ssize_t __wrap_getline(char** line, std::size_t* room, FILE* stream) { return read_line(line, room, '\n', stream, CALLER); }
-ssize_t __wrap_getdelim(char** line, std::size_t* room, int end, FILE* stream) { return read_line(line, room, end, stream, CALLER); }
-ssize_t __wrap___getdelim(char** line, std::size_t* room, int end, FILE* stream) { return read_line(line, room, end, stream, CALLER); }
-int __wrap_vasprintf(char** text, const char* format, va_list arguments) { return print_to_new(text, format, arguments, CALLER); }
+ssize_t __wrap_getline(char** line, std::size_t* room, FILE* stream) {
+    return read_line(line, room, '\n', stream, CALLER);
+}
+ssize_t __wrap_getdelim(char** line, std::size_t* room, int end, FILE* stream) {
+    return read_line(line, room, end, stream, CALLER);
+}
+ssize_t __wrap___getdelim(char** line, std::size_t* room, int end, FILE* stream) {
+    return read_line(line, room, end, stream, CALLER);
+}
+int __wrap_vasprintf(char** text, const char* format, va_list arguments) {
+    return print_to_new(text, format, arguments, CALLER);
+}
 
 int __wrap_asprintf(char** text, const char* format, ...) {
     va_list arguments;
@@ -184,8 +214,12 @@ int __wrap_asprintf(char** text, const char* format, ...) {
 }
 
 // A static variable is constructed anew for each call, and the process never runs what is left for its exit.
-int __wrap___cxa_atexit() { return 0; }
-int __wrap___cxa_thread_atexit() { return 0; }
+int __wrap___cxa_atexit() {
+    return 0;
+}
+int __wrap___cxa_thread_atexit() {
+    return 0;
+}
 
 void __wrap_exit(int status) {
     leave_by_exit(status, CALLER);

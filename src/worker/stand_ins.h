@@ -1,8 +1,9 @@
 #pragma once
 
 #include <span>
-#include "worker/memory.h"
 #include <utility>
+
+#include "worker/memory.h"
 
 namespace assay {
 
@@ -44,7 +45,8 @@ struct AllocationCount {
 extern AllocationCount allocation_count;
 
 /// Null if there is no room, unless that ends the call.
-char* allocate_for_code(std::size_t size, const void* caller, std::size_t alignment = 0, Origin origin = Origin::Malloc);
+char* allocate_for_code(std::size_t size, const void* caller, std::size_t alignment = 0,
+                        Origin origin = Origin::Malloc);
 void release_for_code(void* pointer, const void* caller, Origin origin = Origin::Malloc);
 
 }  // namespace assay

@@ -3,14 +3,14 @@
 #include <stdio_ext.h>
 
 #include <cstdio>
-#include <tuple>
-
-#include "worker/containment.h"
-#include "worker/trace.h"
 #include <ext/stdio_sync_filebuf.h>
 #include <iostream>
 #include <sstream>
+#include <tuple>
+
+#include "worker/containment.h"
 #include "worker/stand_ins.h"
+#include "worker/trace.h"
 
 namespace assay {
 namespace {

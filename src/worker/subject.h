@@ -4,9 +4,9 @@
 #include <string>
 #include <vector>
 
+#include "model/lifecycle.h"
 #include "model/unit.h"
 #include "support/text.h"
-#include "model/lifecycle.h"
 
 namespace assay {
 
@@ -30,7 +30,8 @@ struct Subject {
 
     const Function& function() const { return unit.functions[function_index]; }
     void serialize(auto& archive) {
-        archive(library, unit, function_index, parameter_names, globals, reads_errno, uses_getopt, lifecycles, preparers, stubs, words, allocates, reads_input);
+        archive(library, unit, function_index, parameter_names, globals, reads_errno, uses_getopt, lifecycles,
+                preparers, stubs, words, allocates, reads_input);
     }
 };
 

@@ -4,9 +4,9 @@
 
 #include <cstring>
 
-#include "worker/trace.h"
 #include "worker/containment.h"
 #include "worker/stand_ins.h"
+#include "worker/trace.h"
 
 namespace assay {
 namespace {
@@ -42,7 +42,9 @@ void note_texts(std::string_view left, std::string_view right, bool is_choice) {
     ++current_trace.steps;
     if (log.texts.size() == most_logged || left == right || !is_inside_call()) return;
     const Allocating own(Allocator::Worker);
-    log.texts.push_back({static_cast<std::uint32_t>(log.events.size()), is_choice, std::string(left.substr(0, longest_logged)), std::string(right.substr(0, longest_logged))});
+    log.texts.push_back({static_cast<std::uint32_t>(log.events.size()), is_choice,
+                         std::string(left.substr(0, longest_logged)),
+                         std::string(right.substr(0, longest_logged))});
 }
 
 // Each makes the real call first, so that a bad pointer faults before anything is allocated for the log.

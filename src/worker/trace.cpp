@@ -5,9 +5,10 @@
 #include "worker/containment.h"
 
 extern "C" {
-#include "probes.h"
 #include <array>
 #include <utility>
+
+#include "probes.h"
 }
 
 namespace assay {
@@ -66,7 +67,6 @@ void Trace::conclude() {
 }
 
 namespace {
-
 
 [[gnu::always_inline]] inline std::uint32_t hit(Goal goal) {
     const std::uint32_t before = current_trace.hits[goal]++;

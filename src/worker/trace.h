@@ -34,8 +34,8 @@ struct Log {
 
 /// What the probes saw of one row.
 ///
-/// The calls that come first have goals of their own, after the unit's. They guide a search, but only the last
-/// call's outputs are checked, so only its goals count as covered.
+/// The calls that come first have goals of their own, after the unit's. They guide a search, but only the
+/// last call's outputs are checked, so only its goals count as covered.
 struct Trace {
     std::vector<const Site*> sites;   ///< By goal.
     std::vector<std::uint32_t> hits;  ///< By goal.
