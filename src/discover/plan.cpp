@@ -36,7 +36,11 @@ FunctionWork plan_function(const Program& program, std::uint32_t index, Shelf& s
                                   : std::ranges::any_of(options.functions, [&](const std::string& name) {
                                         return function.answers_to(name);
                                     });
-    if (!is_asked_for || (function.is_hidden && options.functions.empty())) return work;
+    const bool is_left_to_callers =
+        function.is_hidden || (!function.is_hand_written &&
+                               std::ranges::any_of(program.unit().functions, &Function::is_hand_written));
+    if (!is_asked_for || (is_left_to_callers && (options.functions.empty() || !function.is_hidden)))
+        return work;
     work.skip_reason = need_of_broken_source(program, index, lost);
     if (work.skip_reason.empty()) work.skip_reason = program.obstacle(index);
     if (work.skip_reason.empty())
@@ -69,6 +73,13 @@ SourceWork plan_source(Workshop& workshop, Shelf shelf, const LostNames& lost,
     for (FunctionWork& caller : work.functions) {
         if (!caller.is_searched) continue;
         const Reach& reach = program.reach(caller.index);
+        // A hand-written test stands for all the code that it reaches, in any source.
+        for (std::size_t callee = 0;
+             program.unit().functions[caller.index].is_hand_written && callee < work.goals.size(); ++callee) {
+            if (reach.functions[callee] &&
+                !program.unit().functions[callee].plain_name().starts_with("assay_"))
+                caller.wanted.insert(work.goals[callee].begin(), work.goals[callee].end());
+        }
         for (std::size_t position = 0; position < work.functions.size(); ++position) {
             const FunctionWork& callee = work.functions[position];
             if (!reach.functions[callee.index] && &callee != &caller) continue;

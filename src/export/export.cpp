@@ -78,6 +78,8 @@ Result<std::vector<ExportedFile>> export_tables(const std::vector<TableGroup*>& 
         TRY(group->resolve());
         if (const auto obstacle = group->judge_unrunnable(0))
             return fail(obstacle->reasons.front(), {group->table().path});
+        // Its own program runs its rows without Assay's engine.
+        if (group->workshop().program().unit().functions[group->function()].is_hand_written) continue;
         by_recipe[group->recipe()].push_back(group);
     }
     std::vector<ExportedFile> files;

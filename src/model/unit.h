@@ -40,6 +40,8 @@ struct Function {
     bool is_defined = true;   ///< If not, a header declares it and another source may have it.
     bool is_subject = false;  ///< It belongs to the source that the user named, not to a header's helpers.
     bool is_inline_only = false;  ///< An inline definition, which gives the linker no symbol.
+    bool is_hand_written =
+        false;  ///< A test of the user's. Its parameters are the variables that it fetches.
     bool is_address_taken = false;
     bool has_statics = false;  ///< It keeps state in static variables of its own.
     bool reads_errno = false;
@@ -59,8 +61,9 @@ struct Function {
 
     void serialize(auto& archive) {
         archive(name, key, callee, home, place, signature, type, result, declared_result, parameters, calling,
-                is_static, is_hidden, is_defined, is_subject, is_inline_only, is_address_taken, has_statics,
-                reads_errno, obstacle, references, literals, digest, body, twin, precondition);
+                is_static, is_hidden, is_defined, is_subject, is_inline_only, is_hand_written,
+                is_address_taken, has_statics, reads_errno, obstacle, references, literals, digest, body,
+                twin, precondition);
     }
 };
 

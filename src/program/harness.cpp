@@ -2,6 +2,8 @@
 
 #include <fmt/core.h>
 
+#include <span>
+
 #include "runtime_texts.h"
 #include "support/hash.h"
 
@@ -10,9 +12,14 @@ namespace {
 
 constexpr std::string_view caller_marker = "<assay caller ";
 
+/// A hand-written test fetches its own.
+std::span<const Member> passed_parameters(const Function& function) {
+    return std::span(function.parameters).first(function.is_hand_written ? 0 : function.parameters.size());
+}
+
 std::string c_caller(const Unit& unit, const Function& function, std::size_t index) {
     Strings arguments;
-    for (const Member& parameter : function.parameters) {
+    for (const Member& parameter : passed_parameters(function)) {
         const Type& type = unit.types[parameter.type];
         arguments.push_back(fmt::format("*({} *)assay_arguments[{}]",
                                         type.kind == TypeKind::Pointer ? "void *" : declarable_type(type),
@@ -22,7 +29,7 @@ std::string c_caller(const Unit& unit, const Function& function, std::size_t ind
     return fill_template(
         runtime::caller_c_in,
         {{"INDEX", std::to_string(index)},
-         {"NAME", function.name},
+         {"NAME", function.callee},
          {"ARGUMENTS", join(arguments, ", ")},
          {"KEEP_RESULT", has_result ? "__auto_type assay_value = " : ""},
          {"COPY_RESULT",
@@ -33,7 +40,7 @@ std::string cpp_caller(const Unit& unit, const Function& function, std::size_t i
     // A precondition must leave the arguments for the call that follows it.
     const bool may_move = !function.name.starts_with("assay_requires_");
     Strings arguments;
-    for (const Member& parameter : function.parameters) {
+    for (const Member& parameter : passed_parameters(function)) {
         const Type& type = unit.types[parameter.type];
         arguments.push_back(fmt::format(
             "assay_{}<{}>(assay_arguments[{}])", type.is_reference() ? "referred" : "held",
@@ -181,7 +188,7 @@ std::string inline_definitions(const Unit& unit) {
     std::string declarations = "\n";
     for (const Function& function : unit.functions) {
         if (function.is_inline_only && function.is_defined && unit.language == Language::C)
-            declarations += fmt::format("extern __typeof__({0}) {0};\n", function.name);
+            declarations += fmt::format("extern __typeof__({0}) {0};\n", function.callee);
     }
     return declarations;
 }

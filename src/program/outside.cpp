@@ -60,6 +60,7 @@ bool is_in_c_library(const std::string& symbol) {
 
 Treatment treatment_in_c_library(const External& external) {
     if (is_among(external.symbol, intercepted)) return Treatment::Intercepted;
+    if (external.symbol.starts_with("assay_")) return Treatment::Allowed;
     if (external.symbol.starts_with("_Z") && library_defines("libstdc++.so.6", external.symbol))
         return external.is_function ? Treatment::Stubbed : Treatment::Allowed;
     if (!is_in_c_library(external.symbol)) return Treatment::Unresolved;

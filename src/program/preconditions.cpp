@@ -40,7 +40,7 @@ Result<std::optional<std::string>> text_with_preconditions(const Source& source)
     std::string predicates;
     for (const Function& function : source.unit().functions)
         predicates += predicate_for(source.unit(), function, *source.rules);
-    if (predicates.empty()) return std::nullopt;
+    if (predicates.empty() || !source.file.snapshot.empty()) return std::nullopt;
     Flags flags = source.flags;
     append(flags.preprocessing, {"-include", source.file.path,
                                  "-fmacro-prefix-map=" + source.file.path.parent_path().string() + "/="});

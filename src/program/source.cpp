@@ -26,7 +26,8 @@ Result<Reading> cached_reading(const Source& source) {
     const auto read = [&](const fs::path& draft) -> Result<> {
         const Reading reading = TRY(read_unit(source.text, source.file.path, source.flags.language,
                                               source.compiler->is_clang(), source.compiler->language()));
-        if (reading.has_errors) TRY(source.compiler->check(source.file.path, source.flags));
+        if (reading.has_errors && source.file.snapshot.empty())
+            TRY(source.compiler->check(source.file.path, source.flags));
         return replace_file(draft, pack(reading), Durability::Disposable);
     };
     const fs::path stored = TRY(cached_file(key + ".unit", read));
@@ -44,7 +45,8 @@ Result<Source> read_as(const SourceFile& file, Language language) {
     std::erase_if(source.flags.language, [&](const std::string& flag) {
         return flag.starts_with("-std=") && flag.contains("++") != (language == Language::Cpp);
     });
-    source.text = TRY(source.compiler->preprocess(file.path, source.flags));
+    source.text = TRY(file.snapshot.empty() ? source.compiler->preprocess(file.path, source.flags)
+                                            : read_file(file.snapshot));
     source.reading = TRY(cached_reading(source));
     if (std::optional<std::string> longer = TRY(text_with_preconditions(source))) {
         source.text = std::move(*longer);
@@ -67,7 +69,8 @@ Result<Source> read_header(const SourceFile& file) {
 
 Result<std::shared_ptr<const Source>> load(const SourceFile& file) {
     std::error_code error;
-    if (!fs::is_regular_file(file.path, error)) return fail("there is no such source file", {file.path});
+    if (file.snapshot.empty() && !fs::is_regular_file(file.path, error))
+        return fail("there is no such source file", {file.path});
     const std::optional<Language> language = stated_language(file);
     Source source = TRY(language ? read_as(file, *language) : read_header(file));
     const Unit& unit = source.unit();

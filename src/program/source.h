@@ -15,6 +15,8 @@ namespace assay {
 struct SourceFile {
     fs::path path;
     Strings flags;
+    fs::path
+        snapshot;  ///< If not empty, a file with its preprocessed text as it was when a program was built.
 
     auto operator<=>(const SourceFile&) const = default;
 };

@@ -15,7 +15,7 @@ std::vector<std::uint32_t> preparers_of(const Program& program, std::uint32_t fu
     std::vector<std::uint32_t> preparers;
     for (std::uint32_t index = 0; !state.empty() && index < unit.functions.size(); ++index) {
         const Function& other = unit.functions[index];
-        if (!other.is_subject || !program.obstacle(index).empty() ||
+        if (!other.is_subject || other.is_hand_written || !program.obstacle(index).empty() ||
             !may_precede(other, unit.functions[function]) || other.calling == Calling::Destructor)
             continue;
         if (std::ranges::any_of(program.reach(index).state,
@@ -29,6 +29,14 @@ void add_means_of_search(const Program& program, const std::set<std::uint32_t>& 
                          Subject& subject) {
     const Unit& unit = program.unit();
     subject.unit.sites = unit.sites;
+    const Reach& reach = program.reach(subject.function_index);
+    std::set<std::string> words;
+    for (std::size_t index = 0; index < unit.functions.size(); ++index) {
+        if (reach.functions[index])
+            words.insert(unit.functions[index].literals.begin(), unit.functions[index].literals.end());
+    }
+    subject.words.assign(words.begin(), words.end());
+    if (subject.function().is_hand_written) return;
     subject.preparers = preparers_of(program, subject.function_index);
     std::erase_if(subject.preparers, [&](std::uint32_t index) { return uncallable.contains(index); });
     std::vector<std::uint32_t> called = subject.preparers;
@@ -42,15 +50,8 @@ void add_means_of_search(const Program& program, const std::set<std::uint32_t>& 
         for (const Operation& operation : operations) called.push_back(operation.function);
     }
     std::set<std::string> outside;
-    std::set<std::string> words;
     for (const std::uint32_t function : called)
         outside.insert(program.reach(function).outside.begin(), program.reach(function).outside.end());
-    const Reach& reach = program.reach(subject.function_index);
-    for (std::size_t index = 0; index < unit.functions.size(); ++index) {
-        if (reach.functions[index])
-            words.insert(unit.functions[index].literals.begin(), unit.functions[index].literals.end());
-    }
-    subject.words.assign(words.begin(), words.end());
     for (std::uint32_t index = 0; index < unit.stubs.size(); ++index) {
         if (unit.stubs[index].callback || outside.contains(unit.stubs[index].symbol))
             subject.stubs.push_back(index);
@@ -112,6 +113,11 @@ Result<Callee> Workshop::callee(Variant variant, std::uint32_t function, const S
                       .uses_getopt = std::ranges::any_of(
                           program_.outside(), [](const auto& use) { return use.first.contains("getopt"); })};
     for (Function& other : callee.subject.unit.functions) other.references = other.literals = {};
+    // Its rows also run in the user's own program, where only what it fetches can be set.
+    if (unit.functions[function].is_hand_written) {
+        callee.subject.globals.clear();
+        callee.subject.reads_errno = false;
+    }
     if (variant == Variant::Probed) add_means_of_search(program_, callee.library.uncallable, callee.subject);
     return callee;
 }

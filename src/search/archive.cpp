@@ -46,6 +46,7 @@ bool Archive::is_novel(bool is_sound, bool is_lively, bool is_invented) const {
 
 void Archive::add(Entry entry) {
     collect_words();
+    const std::size_t open_before = open_wanted_;
     for (const Goal goal : trace_.reached) {
         if (!was_reached(goal) && is_wanted(goal) && is_essential(*trace_.sites[goal], goal))
             --unreached_wanted_branches_;
@@ -56,6 +57,7 @@ void Archive::add(Entry entry) {
         if (!entry.is_sound) other_counts_[goal] |= count_class(goal);
         if (entry.is_lively) sound_counts_[goal] |= lively_bit;
     }
+    gainful_entries_ += open_wanted_ != open_before ? 1 : 0;
     entry.goals = trace_.reached;
     entries_.push_back(std::move(entry));
 }
@@ -66,6 +68,7 @@ void Archive::cover(Goal goal) {
     approaches_.erase(goal);
     if (!is_wanted_[goal]) return;
     --open_wanted_;
+    taken_branches_ += site.is_branch(goal) ? 1 : 0;
     open_wanted_branches_ -= is_essential(site, goal) ? 1 : 0;
 }
 

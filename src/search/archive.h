@@ -62,6 +62,9 @@ public:
     bool was_reached(Goal goal) const { return is_covered(goal) || other_counts_[goal] != 0; }
     bool is_covered_lively(Goal goal) const { return (sound_counts_[goal] & lively_bit) != 0; }
     bool is_wanted(Goal goal) const { return is_wanted_[goal]; }
+    /// Among the wanted goals.
+    std::size_t taken_branches() const { return taken_branches_; }
+    std::size_t gainful_entries() const { return gainful_entries_; }
     std::size_t open_wanted() const { return open_wanted_; }
     std::size_t open_wanted_branches() const { return open_wanted_branches_; }
     std::size_t unreached_wanted_branches() const { return unreached_wanted_branches_; }
@@ -80,6 +83,8 @@ private:
 
     const Trace& trace_;
     std::vector<bool> is_wanted_;
+    std::size_t taken_branches_ = 0;
+    std::size_t gainful_entries_ = 0;
     std::size_t open_wanted_ = 0;
     std::size_t open_wanted_branches_ = 0;
     std::size_t unreached_wanted_branches_ = 0;

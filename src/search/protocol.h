@@ -21,8 +21,13 @@ struct SearchRequest {
     std::uint64_t most_tries = std::numeric_limits<std::uint64_t>::max();
     double seconds = std::numeric_limits<double>::infinity();
     double patience = 1;
+    double seconds_between_harvests = 45;
+    std::size_t enough_branches = std::numeric_limits<std::size_t>::max();  ///< Of those wanted.
 
-    void serialize(auto& archive) { archive(subject, wanted, rows, seed, most_tries, seconds, patience); }
+    void serialize(auto& archive) {
+        archive(subject, wanted, rows, seed, most_tries, seconds, patience, seconds_between_harvests,
+                enough_branches);
+    }
 };
 
 /// Inputs that could become a row.
@@ -59,10 +64,12 @@ enum class SearchState : std::uint8_t { Running, Finished, CutShort };
 struct SearchReport {
     SearchState state = SearchState::Running;
     std::uint64_t tries = 0;
-    double seconds = 0;  ///< Of processor time, without shrinking.
+    double seconds = 0;        ///< Of processor time, without shrinking.
+    std::size_t branches = 0;  ///< Those of the wanted goals that a sound call has taken,
+    std::size_t inputs = 0;    ///< and the inputs that were first to reach any.
     std::optional<Harvest> harvest;
 
-    void serialize(auto& archive) { archive(state, tries, seconds, harvest); }
+    void serialize(auto& archive) { archive(state, tries, seconds, branches, inputs, harvest); }
 };
 
 /// The worker's side.

@@ -19,7 +19,6 @@ constexpr std::uint64_t full_shrinking = 2'000'000;
 constexpr std::uint64_t hurried_shrinking = 200'000;
 
 constexpr Seconds between_reports{0.2};
-constexpr Seconds between_harvests{45};
 
 double processor_seconds() {
     return static_cast<double>(std::clock()) / CLOCKS_PER_SEC;
@@ -39,6 +38,7 @@ double patience(const SearchRequest& request, Trials& trials) {
 }
 
 bool is_finished(const SearchRequest& request, Trials& trials) {
+    if (trials.archive().taken_branches() >= request.enough_branches) return true;
     if (trials.is_spent() || (trials.space().inputs().empty() && trials.archive().entries().size() == 1 &&
                               trials.archive().entries().front().is_sound))
         return true;
@@ -76,7 +76,9 @@ Result<> serve_search() {
         if (is_last || now - last_report >= between_reports) {
             report.tries = trials.tries();
             report.seconds = processor_seconds();
-            if (is_last || now - last_harvest >= between_harvests) {
+            report.branches = trials.archive().taken_branches();
+            report.inputs = trials.archive().gainful_entries();
+            if (is_last || now - last_harvest >= Seconds(request->seconds_between_harvests)) {
                 report.harvest = gather_harvest(
                     trials, report.state == SearchState::Finished ? full_shrinking : hurried_shrinking);
                 last_harvest = Clock::now();

@@ -34,7 +34,28 @@ std::string parameter_list(const Types& types, const Function& function, std::si
     return "(" + join(spellings, ", ") + ")";
 }
 
+bool fetches(const Node& node) {
+    const std::optional<CXCursor> callee = node.callee();
+    return (callee && name_of(*callee) == "assay_fetch") || std::ranges::any_of(node.children, fetches);
+}
+
+void add_fetched(const Node& node, Function& function, TypeReader& reader) {
+    const bool is_input = node.is(CXCursor_VarDecl) && fetches(node);
+    if (is_input && std::ranges::count(function.parameters, name_of(node.cursor), &Member::name) == 0)
+        function.parameters.push_back(reader.read_member(node.cursor));
+    for (const Node& child : node.children) add_fetched(child, function, reader);
+}
+
 }  // namespace
+
+void read_hand_written(const Node& definition, Function& function, TypeReader& reader, const Types& types) {
+    constexpr std::string_view prefix = "assay_target_";
+    if (!function.plain_name().starts_with(prefix) || !function.parameters.empty()) return;
+    function.name = std::string(function.plain_name().substr(prefix.size()));
+    function.is_hand_written = true;
+    add_fetched(definition, function, reader);
+    function.signature = "test " + parameter_list(types, function, 0);
+}
 
 Function read_function(CXCursor cursor, TypeReader& reader, const Types& types) {
     const CXType type = clang().getCursorType(cursor);
@@ -120,7 +141,8 @@ void tell_overloads_apart(Unit& unit) {
     std::map<std::string, std::size_t> counts;
     for (const Function& function : unit.functions) ++counts[function.name];
     for (Function& function : unit.functions) {
-        if (counts[function.name] == 1) continue;
+        // A test is often named after the function that it calls, and keeps the name.
+        if (counts[function.name] == 1 || function.is_hand_written) continue;
         const bool is_method = function.calling == Calling::Method;
         function.name += parameter_list(unit.types, function, is_method ? 1 : 0);
         if (is_method && unit.types[function.parameters.front().type].points_to_const)

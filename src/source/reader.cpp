@@ -89,8 +89,9 @@ private:
     void add_function(const Definition& definition) {
         const CXCursor cursor = definition.node.cursor;
         Function function = read_function(cursor, types_, unit_.types);
-        function.is_address_taken =
-            definitions_.is_address_taken(function.key) && function.calling == Calling::Plain;
+        read_hand_written(definition.node, function, types_, unit_.types);
+        function.is_address_taken = definitions_.is_address_taken(function.key) &&
+                                    function.calling == Calling::Plain && !function.is_hand_written;
         function.digest = digest_of(definition.node);
         function.has_statics = definition.references.has_statics;
         function.reads_errno = definition.references.reads_errno;
@@ -114,7 +115,7 @@ private:
         // Until `choose_subjects`: whether it is more than a header's helper.
         function.is_subject =
             (clang().Cursor_isFunctionInlined(cursor) == 0 || pattern) && !is_in_system_header(cursor);
-        if (!has_body) bodiless_.insert(function.key);
+        if (!has_body || function.plain_name().starts_with("assay_")) never_subjects_.insert(function.key);
         note_overriding(cursor, function.key);
         unit_.functions.push_back(std::move(function));
     }
@@ -212,7 +213,7 @@ private:
             const bool is_in_own_header = unit_.language == Language::Cpp && file.stem() == source_.stem();
             function.is_subject = (is_own(function) || !is_helper || is_in_own_header ||
                                    (!has_own && !function.name.starts_with("__"))) &&
-                                  !bodiless_.contains(function.key);
+                                  !never_subjects_.contains(function.key);
         }
     }
 
@@ -226,7 +227,7 @@ private:
     TypeReader types_;
     ProbePlanner planner_;
     std::map<unsigned, std::uint32_t> owners_;  ///< The function that has the sites of each body.
-    std::set<std::string> bodiless_;
+    std::set<std::string> never_subjects_;
     std::map<std::string, Strings> overriders_;
 };
 

@@ -39,7 +39,7 @@ Description TableGroup::describe(std::size_t test) const {
 Result<> TableGroup::resolve() {
     const std::string source = shown_path(recipe_.front().path);
     is_obsolete_ = true;
-    if (!path_exists(recipe_.front().path)) {
+    if (recipe_.front().snapshot.empty() && !path_exists(recipe_.front().path)) {
         obstacle_ = fmt::format("the source of {}, {}, is gone", table_.function, source);
         return {};
     }

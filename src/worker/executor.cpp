@@ -5,6 +5,7 @@
 #include "model/numbers.h"
 #include "worker/capture.h"
 #include "worker/confinement.h"
+#include "worker/hand_written.h"
 #include "worker/stand_ins.h"
 #include "worker/streams.h"
 #include "worker/trace.h"
@@ -144,7 +145,16 @@ Stop Executor::call_subject(const Call& call, const Conditions& conditions) {
     }
     std::memset(arguments_.back(), conditions.fill, subject_.unit.types[subject_.function().result].size);
     if (purpose_ == Purpose::Debug) assay_before_call();
-    return invoke(subject_.function_index, arguments_.data(), arguments_.back(), conditions);
+    if (!subject_.function().is_hand_written)
+        return invoke(subject_.function_index, arguments_.data(), arguments_.back(), conditions);
+    begin_hand_written(subject_.function(), arguments_.data(), conditions.is_observed);
+    Stop stop = invoke(subject_.function_index, arguments_.data(), arguments_.back(), conditions);
+    // In the user's own program the real function would answer, and the row would not hold.
+    for (std::size_t stub = 0; stub < subject_.unit.stubs.size(); ++stub) {
+        if (world_.answered(stub) != 0)
+            return {.ending = Ending::Blocked, .cause = "calls " + subject_.unit.stubs[stub].name};
+    }
+    return stop;
 }
 
 Stop Executor::run(const Call& call, const Conditions& conditions) {

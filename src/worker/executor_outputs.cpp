@@ -3,6 +3,7 @@
 #include "model/json.h"
 #include "model/numbers.h"
 #include "worker/executor.h"
+#include "worker/hand_written.h"
 #include "worker/stand_ins.h"
 #include "worker/streams.h"
 
@@ -57,10 +58,10 @@ std::optional<Value> Executor::outputs(const Call& call) {
     const Function& function = subject_.function();
     const std::vector<InputBlock> inputs = blocks_of(subject_.unit, call);
     Capture capture(subject_.unit, code_, world_, current_memory, inputs);
-    Value outputs = Value::record();
-    if (!thrown_.empty()) {
-        outputs.add(channel::thrown, Value::of_text(thrown_));
-    } else if (types[function.result].kind != TypeKind::Void) {
+    Value outputs = function.is_hand_written ? hand_written_outputs() : Value::record();
+    if (!thrown_.empty()) outputs.add(channel::thrown, Value::of_text(thrown_));
+    if (function.is_hand_written) return outputs.items.empty() ? Value::marked(mark::any) : outputs;
+    if (thrown_.empty() && types[function.result].kind != TypeKind::Void) {
         // It has a reader of its own, or what it points at would read differently in the inputs than it did
         // before.
         Capture own(subject_.unit, code_, world_, current_memory, inputs);

@@ -9,6 +9,7 @@
 #include <array>
 #include <tuple>
 
+#include "worker/linked_libraries.h"
 #include "worker/stand_ins.h"
 
 extern "C" void* __tls_get_addr(const std::size_t* module_and_offset);
@@ -20,17 +21,6 @@ constexpr std::size_t largest_copied_whole = std::size_t{32} * 1024;
 
 std::size_t page_size() {
     return static_cast<std::size_t>(getpagesize());
-}
-
-std::span<const ElfW(Phdr)> segments_at(std::uintptr_t base) {
-    dl_phdr_info found{.dlpi_addr = base};
-    const auto match = [](dl_phdr_info* object, std::size_t, void* wanted) {
-        auto* result = static_cast<dl_phdr_info*>(wanted);
-        if (object->dlpi_addr == result->dlpi_addr) *result = *object;
-        return 0;
-    };
-    dl_iterate_phdr(match, &found);
-    return {found.dlpi_phdr, found.dlpi_phnum};
 }
 
 }  // namespace
@@ -49,6 +39,7 @@ void copy_unchecked(void* to, const void* from, std::size_t size) {
 
 Result<> LoadedCode::load(const Subject& subject, bool may_protect) {
     may_protect_ = may_protect && !is_sanitized();
+    const std::size_t loaded_before = loaded_objects().size();
     {
         const Allocating constructors(Allocator::Loader);
         handle_ = dlopen(subject.library.c_str(), RTLD_NOW);
@@ -62,7 +53,13 @@ Result<> LoadedCode::load(const Subject& subject, bool may_protect) {
                                                            globals_.data());
     if (caller(subject.function_index) == nullptr)
         return fail("the harness cannot call " + subject.function().name);
-    survey(handle_);
+    const std::vector<dl_phdr_info> objects = loaded_objects();
+    for (const dl_phdr_info& object : std::span(objects).subspan(loaded_before)) {
+        const std::string_view name = object.dlpi_name;
+        if (name.contains("san.so") || name.contains("libclang_rt")) continue;
+        if (name != subject.library) take_over_allocations(object);
+        survey(object, name == subject.library);
+    }
     if (!loader_memory().empty()) watch(loader_memory().data(), loader_memory().size());
     return {};
 }
@@ -71,28 +68,25 @@ void* LoadedCode::symbol(const char* name) const {
     return dlsym(handle_, name);
 }
 
-void LoadedCode::survey(void* handle) {
-    link_map* map = nullptr;
-    dlinfo(handle, RTLD_DI_LINKMAP, static_cast<void*>(&map));
-    base_ = map->l_addr;
-    const auto segments = segments_at(base_);
+void LoadedCode::survey(const dl_phdr_info& object, bool is_own) {
+    const std::uintptr_t base = object.dlpi_addr;
+    const std::span segments(object.dlpi_phdr, object.dlpi_phnum);
     std::uintptr_t constants_end = 0;
     for (const auto& segment : segments) {
-        if (segment.p_type == PT_GNU_RELRO) constants_end = base_ + segment.p_vaddr + segment.p_memsz;
+        if (segment.p_type == PT_GNU_RELRO) constants_end = base + segment.p_vaddr + segment.p_memsz;
     }
     for (const auto& segment : segments) {
         if (segment.p_type == PT_TLS) {
-            std::array<std::size_t, 2> module_and_offset{};
-            dlinfo(handle, RTLD_DI_TLS_MODID, module_and_offset.data());
+            const std::array<std::size_t, 2> module_and_offset{object.dlpi_tls_modid};
             keep(static_cast<char*>(__tls_get_addr(module_and_offset.data())), segment.p_memsz);
         }
         if (segment.p_type != PT_LOAD) continue;
-        const std::uintptr_t start = base_ + segment.p_vaddr;
-        end_ = start + segment.p_memsz;
-        if ((segment.p_flags & PF_X) != 0) std::tie(code_start_, code_end_) = std::pair(start, end_);
+        const std::uintptr_t start = base + segment.p_vaddr;
+        const std::uintptr_t end = start + segment.p_memsz;
+        if (is_own) std::tie(base_, end_) = std::pair(base, end);
+        if (is_own && (segment.p_flags & PF_X) != 0) std::tie(code_start_, code_end_) = std::pair(start, end);
         const std::uintptr_t first = std::max(start, constants_end);
-        if ((segment.p_flags & PF_W) != 0 && first < end_)
-            watch(reinterpret_cast<char*>(first), end_ - first);
+        if ((segment.p_flags & PF_W) != 0 && first < end) watch(reinterpret_cast<char*>(first), end - first);
     }
 }
 

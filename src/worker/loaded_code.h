@@ -1,5 +1,7 @@
 #pragma once
 
+#include <link.h>
+
 #include <cstddef>
 #include <cstdint>
 #include <span>
@@ -17,7 +19,7 @@ inline std::uintptr_t address_of(const void* pointer) {
 /// Whether this process runs under AddressSanitizer.
 bool is_sanitized();
 
-/// The library under test, in this process.
+/// The library under test in this process, with the libraries that it has brought.
 class LoadedCode {
 public:
     using Caller = void (*)(void** arguments, void* result);
@@ -53,7 +55,7 @@ private:
         std::vector<char> content;
     };
 
-    void survey(void* handle);
+    void survey(const dl_phdr_info& object, bool is_own);
     void watch(char* start, std::size_t size);
     void keep(char* start, std::size_t size);
 

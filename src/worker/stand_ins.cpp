@@ -157,6 +157,25 @@ void release_for_code(void* pointer, const void* caller, Origin origin) {
 
 #define CALLER __builtin_return_address(0)
 
+void* stand_in_for_library(std::string_view name) {
+    if (name == "malloc")
+        return reinterpret_cast<void*>(
+            +[](std::size_t size) { return allocate_for_code(size, nullptr, alignof(std::max_align_t)); });
+    if (name == "realloc")
+        return reinterpret_cast<void*>(
+            +[](void* pointer, std::size_t size) { return reallocate(pointer, size, nullptr); });
+    if (name == "free")
+        return reinterpret_cast<void*>(+[](void* pointer) { release_for_code(pointer, nullptr); });
+    if (name == "strdup")
+        return reinterpret_cast<void*>(
+            +[](const char* text) { return duplicate(text, std::strlen(text), nullptr); });
+    const auto zeroed = [](std::size_t count, std::size_t size) -> void* {
+        char* start = allocate_for_code(product(count, size), nullptr, alignof(std::max_align_t));
+        return start != nullptr ? std::memset(start, 0, count * size) : nullptr;
+    };
+    return name == "calloc" ? reinterpret_cast<void*>(+zeroed) : nullptr;
+}
+
 extern "C" {
 
 void* __wrap_malloc(std::size_t size) {

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <span>
+#include <string_view>
 #include <utility>
 
 #include "worker/memory.h"
@@ -48,5 +49,9 @@ extern AllocationCount allocation_count;
 char* allocate_for_code(std::size_t size, const void* caller, std::size_t alignment = 0,
                         Origin origin = Origin::Malloc);
 void release_for_code(void* pointer, const void* caller, Origin origin = Origin::Malloc);
+
+/// What a linked library is to call for this function of the C library; null for the real one. These never
+/// fail on a row's word, since an exported test could not make them.
+void* stand_in_for_library(std::string_view name);
 
 }  // namespace assay
