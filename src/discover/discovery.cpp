@@ -1,8 +1,10 @@
 #include "discover/discovery.h"
 
+#include <cmath>
 #include <mutex>
 
 #include "discover/journal.h"
+#include "discover/lending.h"
 #include "discover/old_rows.h"
 #include "discover/searcher.h"
 #include "discover/selection.h"
@@ -47,8 +49,12 @@ private:
     void search_all(const SearchRound& round) {
         progress_.total += round.turns.size();
         budget_.begin(round);
+        Lending lending(round, !std::isfinite(options_.most_seconds));
         in_parallel(round.turns.size(), options_.jobs, [&](std::size_t index) {
-            if (!interrupted()) take(round.turns[index]);
+            SearchTurn turn = round.turns[index];
+            turn.loans = lending.loans_for(index);
+            if (!interrupted()) take(turn);
+            lending.finish(index);
         });
     }
 
@@ -97,6 +103,7 @@ private:
         const std::uint64_t tries = work.earlier_tries + work.tries;
         SearchRequest request{.subject = callee.subject,
                               .wanted = turn.wanted,
+                              .loans = turn.loans,
                               .seed = hash_of(work.table.function, options_.seed + tries),
                               .most_tries = options_.most_tries - std::min(tries, options_.most_tries - 1),
                               .seconds = seconds,

@@ -64,6 +64,8 @@ std::vector<fs::path> SourcePool::definers(const External& wanted, const fs::pat
     if (look == Look::NotAtAll || std::ranges::any_of(known, is_sound)) return known;
     const auto all = settings_.compile_commands_for(user.parent_path());
     for (const CompileCommands* commands : all.value_or(std::vector<const CompileCommands*>{})) {
+        // Preprocessing a whole build takes long, and is in vain for a source that is no part of it.
+        if (look == Look::AtPreprocessedText && !commands->contains(user)) continue;
         const Index& index = index_of(*commands, look);
         const auto found = index.find(unqualified(wanted.shown_name));
         if (found == index.end()) continue;

@@ -2,6 +2,8 @@
 
 #include <cmath>
 
+#include "discover/lending.h"
+
 namespace assay {
 namespace {
 
@@ -55,12 +57,11 @@ SearchRound first_round(std::vector<SourceWork>& sources, const DiscoveryOptions
             if (!function.is_finished || !turn.wanted.empty()) round.turns.push_back(std::move(turn));
         }
     }
+    order_for_lending(round);
     // Those that no call has had time for go first. Leaves and small functions leave time over for the rest.
     if (std::isfinite(options.most_seconds)) {
-        std::ranges::stable_sort(round.turns, {}, [](const SearchTurn& turn) {
-            return std::tuple(turn.function->earlier_tries, turn.function->callees.size() > 1,
-                              turn.wanted.size());
-        });
+        std::ranges::stable_sort(round.turns, {},
+                                 [](const SearchTurn& turn) { return turn.function->earlier_tries; });
     }
     return round;
 }

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "discover/work.h"
+#include "search/protocol.h"
 
 // Which functions are searched next, for what, and for how long.
 namespace assay {
@@ -12,6 +13,7 @@ struct SearchTurn {
     std::vector<Goal> wanted;
     double patience = 1;
     double weight = 1;  ///< Its claim on the time of the round.
+    std::vector<Loan> loans;
 };
 
 struct SearchRound {

@@ -16,6 +16,8 @@ public:
         : workshop_(workshop), unit_(workshop.program().unit()), work_(work), timeout_(timeout) {}
 
     Result<Vetted> run(const Harvest& harvest, const std::vector<Goal>& wanted) && {
+        if (TRY(workshop_.library(Variant::Probed)).unprobed.contains(unit_.owner_of(work_.index)))
+            vetted_.notes.insert("goes unseen, since its code does not compile with probes");
         open_ = {wanted.begin(), wanted.end()};
         TRY(admit_all(harvest.candidates, true));
         std::vector<Candidate> spares;

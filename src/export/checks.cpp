@@ -93,6 +93,7 @@ Result<> CheckWriter::check(TypeId id, const std::string& expression, const Valu
     if (type.is_single && types_[type.element].kind == TypeKind::Pointer) return {};
     if (type.is_reference())
         return check_pointer(type, "__builtin_addressof(" + expression + ")", expected, path);
+    if (type.passing == Passing::Iterator) return check_pointer(type, expression + ".base()", expected, path);
     return check_pointer(type, type.passing == Passing::Pointer ? expression : expression + ".get()",
                          expected, path);
 }

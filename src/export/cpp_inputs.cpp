@@ -69,6 +69,8 @@ private:
     }
 
     static std::string owner_of(const Type& type, const std::string& pointer) {
+        if (type.passing == Passing::Iterator)
+            return fmt::format("{0}(({0}::pointer){1})", name_of(type), pointer);
         if (type.passing != Passing::Unique && type.passing != Passing::Shared)
             return fmt::format("({}){}", name_of(type), pointer);
         if (pointer == "0") return name_of(type) + "()";
@@ -89,9 +91,24 @@ private:
             !has_part(types_, type, TypeKind::Container))
             add(fmt::format("__builtin_memset((void *)&{0}, 0, sizeof {0});", object));
         if (type.kind == TypeKind::Array) return assign_elements(type, value, object);
-        for (std::size_t index = 0; index < type.fields.size(); ++index)
-            assign(types_[type.fields[index].type], value.items[index],
-                   object + "." + type.fields[index].name);
+        const bool is_terse = type.is_large_record() && !type.spelling.contains('{');
+        if (is_terse) add("assay_clear(" + object + ");");
+        if (is_terse) define_clearing(type);
+        for (std::size_t index = 0; index < type.fields.size(); ++index) {
+            const Type& field = types_[type.fields[index].type];
+            if (!is_terse || !is_empty(types_, field, value.items[index]))
+                assign(field, value.items[index], object + "." + type.fields[index].name);
+        }
+    }
+
+    /// A default object need not be all zeros, and to say so in each row would take too long to compile.
+    void define_clearing(const Type& type) {
+        const std::string head = "static void assay_clear(" + type.spelling + " &it)\n{\n";
+        if (needs_.helpers.contains(head)) return;
+        CppInputWriter writer(unit_, blocks_, needs_);
+        for (const Member& field : type.fields)
+            writer.assign(types_[field.type], empty_value(types_, types_[field.type]), "it." + field.name);
+        needs_.helpers += head + writer.text() + "}\n\n";
     }
 
     void assign_elements(const Type& type, const Value& value, const std::string& first) {

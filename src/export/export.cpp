@@ -65,7 +65,7 @@ Result<std::string> program_text(const std::vector<TableGroup*>& groups, const f
                          {{"COMMAND", c_comment_text(command + " -lm && ./a.out")},
                           {"INCLUDES", TRY(includes_for(program, path.parent_path(), needs.calls_main))},
                           {"SUPPORT", support_for(program, needs)},
-                          {"ROWS", rows},
+                          {"ROWS", needs.helpers + rows},
                           {"INDEX", index}});
 }
 

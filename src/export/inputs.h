@@ -54,6 +54,7 @@ protected:
     const Unit& unit_;
     const Types& types_;
     const std::vector<InputBlock>& blocks_;
+    RowNeeds& needs_;
 
 private:
     std::size_t block_of(const Value& value) const;
@@ -63,7 +64,6 @@ private:
     void put(const Type& type, const Value& value, const std::string& start, std::size_t bit, unsigned width,
              const std::string& name);
 
-    RowNeeds& needs_;
     std::string declarations_;
     std::string statements_;
     std::size_t answer_blocks_ = 0;

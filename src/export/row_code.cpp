@@ -65,7 +65,8 @@ public:
         lines.push_back(thrown != nullptr ? expecting_exception(call, *thrown)
                                           : inputs_->keep(function_, call, "assay_result"));
         TRY(write_checks(thrown == nullptr));
-        return inputs_->text() + copies_ + "    " + join(lines, "\n    ") + "\n" + checks_.text();
+        return (program_.uses_file_streams() ? "    assay_take_over_file_streams();\n" : "") +
+               inputs_->text() + copies_ + "    " + join(lines, "\n    ") + "\n" + checks_.text();
     }
 
 private:
@@ -83,7 +84,8 @@ private:
             thrown.is_text() &&
             !depends_on_compilation(thrown.bytes, program_.subject().file.path.filename().native());
         return fmt::format(
-            "try {{\n        {};\n        ASSAY_CHECK(!\"an exception\");\n    }} catch (...) {{\n        "
+            "try {{\n        (void)({});\n        ASSAY_CHECK(!\"an exception\");\n    }} catch (...) {{\n   "
+            "     "
             "{}\n    }}",
             call, is_checked ? "ASSAY_CHECK(assay_thrown() == " + c_literal(thrown.bytes) + ");" : "");
     }
@@ -93,14 +95,16 @@ private:
         const InputBlock& block = blocks_[index];
         const Type& pointer = types_[block.pointer];
         const Type& element = types_[pointer.element];
-        const bool is_spent =
-            pointer.passing >= Passing::Moved || (function_.calling == Calling::Destructor && index == 0);
+        const bool is_spent = (pointer.passing >= Passing::Moved && pointer.passing <= Passing::Shared) ||
+                              (function_.calling == Calling::Destructor && index == 0);
         if (pointer.points_to_const || is_spent) return {};
         if (element.kind == TypeKind::Stream || has_part(types_, element, TypeKind::Container)) {
             const auto has_pointer = [&](const Value& item) {
                 return has_raw_pointer(types_, element, item);
             };
-            if (has_steps_ || std::ranges::any_of(block.content->items, has_pointer)) return {};
+            if (has_steps_ || std::ranges::any_of(block.content->items, has_pointer) ||
+                element.is_large_record())
+                return {};
             return checks_.check_block(block, inputs_->typed_block(index),
                                        stored_part(unit_, call_, block.pointer, *block.content), name);
         }

@@ -10,6 +10,7 @@ struct RowNeeds {
     bool has_outside = false;     ///< The file has runtime/outside.c.in.
     bool fails_allocations = false;
     bool calls_main = false;
+    std::string helpers;
     Strings private_fields;  ///< Qualified. Rows know them by their index here.
 };
 

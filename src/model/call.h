@@ -88,6 +88,11 @@ bool comes_from_new(const Unit& unit, const Type& pointer, const Value& typed);
 constexpr std::uintptr_t token_limit = 256;
 
 /// Whether a typed value is all zeros, nulls and empty containers.
+bool is_empty(const Types& types, const Type& type, const Value& typed);
+
+Value empty_value(const Types& types, const Type& type);
+
+/// Whether it holds nothing but zeros, also behind its pointers.
 bool is_blank(const Value& typed);
 
 /// An array of known size in the stored form, which leaves out the zeros at its end.

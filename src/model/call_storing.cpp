@@ -2,6 +2,7 @@
 #include <cmath>
 
 #include "model/call.h"
+#include "model/json.h"
 #include "model/numbers.h"
 
 namespace assay {
@@ -76,26 +77,14 @@ private:
 
     /// A stub's answer, and a struct with many fields, name only those that are not zero.
     Value record(const Type& type, const Value& value, bool is_terse) const {
-        constexpr std::size_t most_spelled_out = 12;
-        is_terse = is_terse || type.fields.size() > most_spelled_out;
+        is_terse = is_terse || type.is_large_record();
         Value fields = Value::record();
         for (std::size_t index = 0; index < type.fields.size(); ++index) {
             const Member& field = type.fields[index];
-            if (!is_terse || !is_empty(types_[field.type], value.items[index]))
+            if (!is_terse || !is_empty(types_, types_[field.type], value.items[index]))
                 fields.add(field.name, stored(field.type, value.items[index]));
         }
         return fields;
-    }
-
-    bool is_empty(const Type& type, const Value& value) const {
-        if (type.kind == TypeKind::Pointer) return value.is(ValueKind::Null);
-        if (type.kind == TypeKind::Container) return value.element_count() == 0;
-        for (std::size_t index = 0; index < value.items.size(); ++index) {
-            if (!is_empty(types_[type.kind == TypeKind::Record ? type.fields[index].type : type.element],
-                          value.items[index]))
-                return false;
-        }
-        return !value.items.empty() || (is_blank(value) && !std::signbit(value.real));
     }
 
     Value address(const Type& pointer, const Value& value) const {
@@ -132,6 +121,14 @@ private:
     const Types& types_;
     std::vector<InputBlock> blocks_;
 };
+
+/// Bytes that have no terminator, but read best as a string. With zeros at their end they keep one more, or
+/// they could not be told from that.
+Value as_string(Value bytes) {
+    ++bytes.padding;
+    if (bytes.padding == 1 && !to_json(bytes).starts_with('"')) bytes.padding = 0;
+    return bytes;
+}
 
 bool is_stored_zero(const Value& value) {
     if (value.is(ValueKind::Record))
@@ -199,8 +196,7 @@ Value stored_reference(const std::string& path, std::size_t stride, std::size_t 
 
 Value stored_block(const Types& types, const Type& pointer, Value elements) {
     const Type& element = types[pointer.element];
-    // What a stream holds has no terminator, but reads best as a string.
-    if (element.kind == TypeKind::Stream) ++elements.padding;
+    if (element.kind == TypeKind::Stream) return as_string(std::move(elements));
     const bool needs_no_list = element.kind == TypeKind::Record || pointer.is_single;
     if (needs_no_list && elements.items.size() == 1) return std::move(elements.items.front());
     return elements;
@@ -209,7 +205,7 @@ Value stored_block(const Types& types, const Type& pointer, Value elements) {
 Value stored_container(const Type& container, Value elements) {
     if (container.is(Container::String) || container.is(Container::StringView) ||
         container.spelling == "bytes")
-        ++elements.padding;
+        return as_string(std::move(elements));
     if (!container.is(Container::Optional)) return elements;
     return elements.items.empty() ? Value{} : std::move(elements.items.front());
 }
@@ -230,6 +226,17 @@ bool comes_from_new(const Unit& unit, const Type& pointer, const Value& typed) {
     const bool is_one = typed.is(ValueKind::Steps) || typed.items.size() == 1;
     return unit.language == Language::Cpp &&
            (pointer.is_single || (is_one && unit.types[pointer.element].kind == TypeKind::Record));
+}
+
+bool is_empty(const Types& types, const Type& type, const Value& typed) {
+    if (type.kind == TypeKind::Pointer) return typed.is(ValueKind::Null);
+    if (type.kind == TypeKind::Container) return typed.element_count() == 0;
+    for (std::size_t index = 0; index < typed.items.size(); ++index) {
+        if (!is_empty(types, types[type.kind == TypeKind::Record ? type.fields[index].type : type.element],
+                      typed.items[index]))
+            return false;
+    }
+    return !typed.items.empty() || (is_blank(typed) && !std::signbit(typed.real));
 }
 
 }  // namespace assay

@@ -52,7 +52,7 @@ private:
         for (const Member& field : type.fields) {
             const Value* given = stored.find(field.name);
             record.items.push_back(given != nullptr ? TRY(typed(field.type, field.bit_width, *given))
-                                                    : zero(field.type));
+                                                    : empty_value(types_, types_[field.type]));
             names.push_back(field.name);
         }
         for (const std::string& name : stored.names) {
@@ -187,15 +187,6 @@ private:
         return step;
     }
 
-    Value zero(TypeId id) const {
-        const Type& type = types_[id];
-        if (type.is_number()) return type.is_integral() ? Value::of_integer(0) : Value::of_real(0);
-        Value value = type.kind == TypeKind::Pointer ? Value{} : Value::list();
-        if (type.kind == TypeKind::Container && holds_bytes(types_, type)) value.kind = ValueKind::Bytes;
-        for (const Member& field : type.fields) value.items.push_back(zero(field.type));
-        return value;
-    }
-
     static Result<> aim(Value& value, const std::vector<InputBlock>& blocks) {
         for (Value& item : value.items) TRY(aim(item, blocks));
         if (!value.is(ValueKind::Reference)) return {};
@@ -263,6 +254,14 @@ Result<Call> typed_call(const Unit& unit, const Function& function, const String
     }
     TRY(typist.aim_references(call));
     return call;
+}
+
+Value empty_value(const Types& types, const Type& type) {
+    if (type.is_number()) return type.is_integral() ? Value::of_integer(0) : Value::of_real(0);
+    Value value = type.kind == TypeKind::Pointer ? Value{} : Value::list();
+    if (type.kind == TypeKind::Container && holds_bytes(types, type)) value.kind = ValueKind::Bytes;
+    for (const Member& field : type.fields) value.items.push_back(empty_value(types, types[field.type]));
+    return value;
 }
 
 }  // namespace assay

@@ -49,6 +49,7 @@ enum class Passing : std::uint8_t {
     Moved,   ///< An rvalue reference, or an object that is passed by value. What is left of it is no output.
     Unique,  ///< A `std::unique_ptr`.
     Shared,  ///< A `std::shared_ptr`.
+    Iterator,   ///< One of a `std::string` or a `std::vector`.
     Converted,  ///< A pointer to a function, given for a `std::function`.
 };
 
@@ -149,6 +150,8 @@ struct Type {
     bool is_number() const { return is_integral() || kind == TypeKind::Real; }
     /// Several of these are handled as a run of bytes.
     bool is_byte() const { return kind == TypeKind::Void || (kind == TypeKind::Integer && size == 1); }
+    /// Rows leave most of its fields at zero, and do not name those.
+    bool is_large_record() const { return fields.size() > 12; }
     bool is_reference() const { return passing == Passing::Reference || passing == Passing::Moved; }
     bool is(Container other) const { return kind == TypeKind::Container && container == other; }
     /// The distance between neighbours in an array.

@@ -97,11 +97,10 @@ using Harness = std::function<std::string(const std::set<std::uint32_t>& left_ou
 /// tests. If that is not the cause of a failure, the original file is compiled too, so that the message
 /// quotes the user's own lines and macros.
 Result<fs::path> compile(const Source& source, Variant variant, const Harness& harness,
-                         std::set<std::uint32_t>& uncallable) {
+                         std::set<std::uint32_t>& uncallable, std::set<std::uint32_t>& unprobed) {
     const std::string failure = "cannot build " + shown_path(source.file.path) + " for testing";
     Strings arguments = variant_flags(source, variant);
     append(arguments, {"-c", source.compiler->is_clang() ? "-ferror-limit=0" : "-fmax-errors=0"});
-    std::set<std::uint32_t> unprobed;
     for (bool is_first = true;; is_first = false) {
         Result<fs::path> compiled = source.compiler->compile_cached(
             text_for(source, variant, unprobed) + harness(uncallable), arguments, ".o", failure);
@@ -163,7 +162,9 @@ Result<Library> build_library(const Program& program, Variant variant) {
         const Harness harness = [&](const std::set<std::uint32_t>& left_out) {
             return source.get() == &subject ? harness_for(program, left_out) : "";
         };
-        arguments.push_back(TRY(compile(*source, variant, harness, library.uncallable)));
+        std::set<std::uint32_t> unprobed;
+        arguments.push_back(TRY(compile(*source, variant, harness, library.uncallable,
+                                        source.get() == &subject ? library.unprobed : unprobed)));
         if (source->compiler->language() == Language::Cpp) linker = source->compiler;
     }
     if (const std::string outside = outside_text(program); !outside.empty()) {

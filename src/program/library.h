@@ -20,7 +20,8 @@ enum class Variant : std::uint8_t {
 struct Library {
     fs::path path;
     Command worker;  ///< Starts a worker that can load it; the worker's job is the one argument left to add.
-    std::set<std::uint32_t> uncallable;  ///< The functions that the compiler would not let the harness call.
+    std::set<std::uint32_t> uncallable;  ///< The functions that the compiler would not let the harness call,
+    std::set<std::uint32_t> unprobed;    ///< and those of the subject that it would not take with probes.
 
     /// The source line where a call stopped, if it can be told.
     Place place_of(const Observation& observation) const;

@@ -29,7 +29,8 @@ constexpr std::string_view observed_comparisons =
 constexpr std::string_view intercepted =
     "malloc calloc realloc reallocarray free aligned_alloc posix_memalign strdup strndup getline getdelim "
     "__getdelim "
-    "asprintf vasprintf exit _exit _Exit quick_exit abort __assert_fail __cxa_atexit __cxa_thread_atexit";
+    "asprintf vasprintf exit _exit _Exit quick_exit abort __assert_fail __cxa_atexit __cxa_thread_atexit "
+    "_ZNSt8ios_base15sync_with_stdioEb";
 
 /// A row can make these fail.
 constexpr std::string_view fallible_allocations = "malloc calloc realloc strdup";

@@ -52,6 +52,7 @@ public:
     /// The names of those that stand in for functions which this one can come to call.
     Strings stubs_of(std::uint32_t function) const;
     bool uses_files() const;
+    bool uses_file_streams() const;
     /// Of the objects that the subject's functions take.
     const Lifecycles& lifecycles() const { return lifecycles_; }
 

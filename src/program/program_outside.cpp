@@ -133,4 +133,10 @@ bool Program::uses_files() const {
                                [](const auto& use) { return is_among(use.first, standard_input_readers); });
 }
 
+bool Program::uses_file_streams() const {
+    return std::ranges::any_of(sources_,
+                               [](const auto& source) { return source->reading.uses_file_streams; }) &&
+           std::ranges::count(unit_.stubs, "fopen", &StandIn::name) != 0;
+}
+
 }  // namespace assay

@@ -228,6 +228,13 @@ std::string outside_text(const Program& program) {
             stubs += fmt::format("__asm__(\".comm {}, {}, 64\");\n", symbol, use.size);
         }
     }
+    if (program.uses_file_streams()) {
+        const std::vector<StandIn>& all = program.unit().stubs;
+        stubs +=
+            fill_template(runtime::file_streams_c_in,
+                          {{"OPEN", stub_function(static_cast<std::size_t>(
+                                        std::ranges::find(all, "fopen", &StandIn::name) - all.begin()))}});
+    }
     if (stubs.empty() && !program.uses_files()) return {};
     stubs += "void (*assay_stubs[])(void) = {" + addresses + "0};\n";
     return fill_template(runtime::outside_c_in, {{"COUNT", std::to_string(program.stubs().size())},

@@ -23,6 +23,12 @@ struct DiscoveryCounts {
     std::size_t covered = 0;
 };
 
+/// Templates have names of any length.
+std::string shortened(const std::string& name) {
+    constexpr std::size_t longest = 100;
+    return name.size() > longest ? name.substr(0, longest - 3) + "..." : name;
+}
+
 std::string coverage_text(std::size_t covered, std::size_t branches, bool is_good) {
     return toned(is_good ? Tone::Good : Tone::Caution,
                  fmt::format("{:>3}/{:<3} branches", covered, branches));
@@ -168,11 +174,11 @@ private:
         const std::size_t branches = open.size();
         std::erase_if(open, [&](Goal goal) { return source.covered.contains(goal); });
         const std::size_t rows = work.is_searched ? work.table.rows.size() : 0;
-        count(work, rows);
+        count(work, rows, is_reached);
         counts_.branches += function.twin ? 0 : branches;
         counts_.covered += function.twin ? 0 : branches - open.size();
         if (is_brief_) return;
-        print_line(fmt::format("  {:<{}}  {}  {}", function.name, width,
+        print_line(fmt::format("  {:<{}}  {}  {}", shortened(function.name), width,
                                coverage_text(branches - open.size(), branches, open.empty() && is_reached),
                                remark(work, rows, is_reached)));
         for (const Goal goal : is_reached && !function.twin ? open : std::vector<Goal>{}) {
@@ -194,6 +200,7 @@ private:
 
     static std::string remark(const FunctionWork& work, std::size_t rows, bool is_reached) {
         if (rows != 0) return rows_text(rows, work.added_rows);
+        if (!work.skip_reason.empty() && is_reached && !work.is_searched) return "through its callers";
         if (!work.skip_reason.empty()) return "skipped: " + work.skip_reason;
         if (!work.is_searched) return is_reached ? "through its callers" : "not reached by any caller";
         if (is_waiting(work)) return "not searched yet";
@@ -201,12 +208,14 @@ private:
                (work.notes.empty() ? "gives no result that holds in every build" : notes_of(work));
     }
 
-    void count(const FunctionWork& work, std::size_t rows) {
+    void count(const FunctionWork& work, std::size_t rows, bool is_reached) {
         counts_.rows += rows;
         counts_.added_rows += work.added_rows;
         counts_.tables += rows != 0 ? 1 : 0;
         counts_.skipped +=
-            rows == 0 && !is_waiting(work) && (work.is_searched || !work.skip_reason.empty()) ? 1 : 0;
+            rows == 0 && !is_waiting(work) && (work.is_searched || (!work.skip_reason.empty() && !is_reached))
+                ? 1
+                : 0;
         counts_.unchanged += work.is_unchanged() && !work.is_cut_short ? 1 : 0;
         counts_.cut_short += work.is_searched && (work.is_cut_short || !work.is_finished) ? 1 : 0;
         tries_ += work.tries;

@@ -6,6 +6,53 @@
 
 namespace assay {
 
+namespace {
+
+/// Each way to make an argument, and each call after the likeliest, with the function that is new in it.
+std::vector<std::pair<std::uint32_t, Value>> points_with_each_step(const InputSpace& space) {
+    std::vector<std::pair<std::uint32_t, Value>> points;
+    const Value plain = space.plain_point();
+    for (const Slot& slot : slots_of(space.shape(), plain)) {
+        if (slot.path.size != 1 || slot.shape->steps == nullptr) continue;
+        for (std::size_t which = 0; which < slot.shape->steps->size(); ++which) {
+            const Operation& operation = (*slot.shape->steps)[which]->operation;
+            Value& steps = *slot.path.in(points.emplace_back(operation.function, plain).second);
+            steps = {.kind = ValueKind::Steps};
+            if (slot.shape->form != Form::Calls && operation.can_come_later())
+                steps.items.push_back(typical_step(*slot.shape, 0, slot.ordinal));
+            steps.items.push_back(typical_step(*slot.shape, which, slot.ordinal + 1));
+        }
+    }
+    return points;
+}
+
+}  // namespace
+
+void Explorer::borrow(const Loan& loan) {
+    constexpr std::size_t most_places = 3;
+    const InputSpace& space = trials_.space();
+    std::vector<Value> hosts = {space.plain_point()};
+    for (auto& [function, point] : points_with_each_step(space)) {
+        if (function == loan.function) hosts.push_back(std::move(point));
+    }
+    for (Value& host : hosts) {
+        trials_.attempt(host);
+        std::vector<Slot> places = slots_of(space.shape(), host);
+        std::erase_if(places, [&](const Slot& slot) {
+            return !slot.shape->is_resizable() || slot.shape->is_output_buffer() ||
+                   !slot.path.in(host)->is(ValueKind::Bytes);
+        });
+        places.resize(std::min(places.size(), most_places));
+        for (const Slot& place : places) {
+            for (const std::string& text : loan.texts) {
+                Value point = host;
+                place.path.in(point)->bytes = text;
+                trials_.attempt(point);
+            }
+        }
+    }
+}
+
 void Explorer::begin(const Strings& rows) {
     const InputSpace& space = trials_.space();
     std::vector<Value> points = {typical_value(space.shape(), 0), space.plain_point()};
@@ -21,21 +68,7 @@ void Explorer::begin(const Strings& rows) {
                 Dial{slot, Dial::Kind::Count}.set(point, static_cast<long double>(count));
         }
     }
-    // Each way to make an object, and each call after the likeliest.
-    const Value plain = space.plain_point();
-    for (const Slot& slot : slots_of(space.shape(), plain)) {
-        for (std::size_t which = 0;
-             slot.path.size == 1 && slot.shape->steps != nullptr && which < slot.shape->steps->size();
-             ++which) {
-            Value& steps = *slot.path.in(points.emplace_back(plain));
-            const Operation& operation = (*slot.shape->steps)[which]->operation;
-            const bool is_first = slot.shape->form != Form::Calls && !operation.can_come_later();
-            steps = {.kind = ValueKind::Steps};
-            if (!is_first && slot.shape->form != Form::Calls)
-                steps.items.push_back(typical_step(*slot.shape, 0, slot.ordinal));
-            steps.items.push_back(typical_step(*slot.shape, which, slot.ordinal + 1));
-        }
-    }
+    for (auto& [function, point] : points_with_each_step(space)) points.push_back(std::move(point));
     for (Value& point : points) trials_.attempt(point);
 }
 

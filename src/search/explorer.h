@@ -2,6 +2,7 @@
 
 #include <array>
 
+#include "search/protocol.h"
 #include "search/solver.h"
 
 namespace assay {
@@ -13,6 +14,8 @@ public:
 
     /// Tries the given rows, and a few inputs that suit most functions.
     void begin(const Strings& rows);
+    /// Tries the texts wherever they may fit.
+    void borrow(const Loan& loan);
     /// A small piece of work.
     void advance();
 

@@ -13,10 +13,19 @@ namespace assay {
 
 constexpr std::string_view search_job = "search";
 
+/// The strings and buffers in the rows of a function that the subject calls, or that can be called before it.
+struct Loan {
+    std::uint32_t function = 0;
+    Strings texts;
+
+    void serialize(auto& archive) { archive(function, texts); }
+};
+
 struct SearchRequest {
     Subject subject;
     std::vector<Goal> wanted;  ///< The goals that need rows. Others only guide the search.
     Strings rows;              ///< Inputs to start from.
+    std::vector<Loan> loans;
     std::uint64_t seed = 0;
     std::uint64_t most_tries = std::numeric_limits<std::uint64_t>::max();
     double seconds = std::numeric_limits<double>::infinity();
@@ -25,7 +34,7 @@ struct SearchRequest {
     std::size_t enough_branches = std::numeric_limits<std::size_t>::max();  ///< Of those wanted.
 
     void serialize(auto& archive) {
-        archive(subject, wanted, rows, seed, most_tries, seconds, patience, seconds_between_harvests,
+        archive(subject, wanted, rows, loans, seed, most_tries, seconds, patience, seconds_between_harvests,
                 enough_branches);
     }
 };

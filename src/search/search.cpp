@@ -67,6 +67,7 @@ Result<> serve_search() {
     Clock::time_point last_harvest = start;
     SearchReport report;
     explorer.begin(request->rows);
+    for (const Loan& loan : request->loans) explorer.borrow(loan);
     while (report.state == SearchState::Running) {
         const Clock::time_point now = Clock::now();
         if (interrupted() || Seconds(now - start).count() >= request->seconds)

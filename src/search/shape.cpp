@@ -179,9 +179,9 @@ void Shapes::describe_pointer(const Member& member, Shape& shape) {
         (uses.has(Use::Indexed) || element.kind == TypeKind::Void || shape.is_argument_vector);
     const bool is_followed = uses.has(Use::Dereferenced) ||
                              (shape.type->passing != Passing::Pointer && !uses.has(Use::NullTested));
-    shape.may_be_null =
-        !shape.type->is_reference() && !shape.is_argument_vector &&
-        (uses.has(Use::NullTested) || !is_followed || shape.type->passing != Passing::Pointer);
+    shape.may_be_null = !shape.type->is_reference() && !shape.is_argument_vector &&
+                        (uses.has(Use::NullTested) || !is_followed ||
+                         shape.type->passing == Passing::Unique || shape.type->passing == Passing::Shared);
     shape.must_be_set = !shape.may_be_null || (is_followed && !uses.has(Use::NullTested));
     shape.is_written = uses.has(Use::Written) && !shape.type->points_to_const;
     shape.least_count = member.declared_count;

@@ -17,6 +17,7 @@ public:
 
     Value run() && {
         constexpr unsigned most_passes = 4;
+        clear_large_records(space_.shape(), {});
         // Buffers for outputs have room while the other inputs settle.
         slots_ = slots_of(space_.shape(), point_);
         for (const Slot& slot : slots_) {
@@ -70,7 +71,9 @@ private:
         const std::size_t input = slot.path.steps[0];
         const bool is_state = input >= space_.parameter_count();
         if (is_spent_() || slot.path.in(point_) == nullptr || (slot.is_filler && is_blank(at(slot)))) return;
-        if (slot.is_answer && accept_at(slot, [&](Value& value) { value = zero_value(*slot.shape); })) return;
+        if ((slot.is_answer || slot.is_in_crowd) && slot.shape->form != Form::Length && !slot.is_argument &&
+            accept_at(slot, [&](Value& value) { value = zero_value(*slot.shape); }))
+            return;
         if (at(slot).is(ValueKind::Steps) && simplify_steps(slot)) return;
         if (slot.shape->form == Form::Choice) return simplify_choice(slot);
         if (slot.is_number() && slot.shape->form != Form::Length && !slot.is_filler && !slot.is_answer &&
@@ -114,6 +117,20 @@ private:
         return slot.is_argument || slot.shape->type->is_reference();
     }
 
+    /// One try can spare hundreds.
+    void clear_large_records(const Shape& shape, const Path& path) {
+        const Value* value = path.in(point_);
+        if (value == nullptr || value->items.empty() || path.size == path.steps.size() || is_spent_()) return;
+        const bool is_cleared =
+            shape.type->is_large_record() && accept([&](Value& root) { *path.in(root) = zero_value(shape); });
+        for (std::size_t index = 0; !is_cleared && !shape.is_answers && index < path.in(point_)->items.size();
+             ++index) {
+            const Value& parent = *path.in(point_);
+            if (!parent.items[index].is(ValueKind::Step))
+                clear_large_records(shape.part(parent, index), path.then(parent, index));
+        }
+    }
+
     void simplify_choice(const Slot& slot) {
         if (!slot.is_argument && accept_at(slot, [](Value& value) { value = {}; })) return;
         for (const Integer choice :
@@ -129,7 +146,8 @@ private:
         Value typical =
             shape.steps != nullptr ? typical_block(shape, slot.ordinal) : typical_value(shape, slot.ordinal);
         // A container inside something else is mostly beside the point.
-        if (shape.form == Form::Sequence && slot.path.size > 3 &&
+        const bool is_bulky = !shape.holds_bytes() && shape.part(0).type->size > 64;
+        if (shape.form == Form::Sequence && (slot.path.size > 3 || is_bulky) &&
             accept_at(slot, [&](Value& value) { value = zero_value(shape); }))
             return;
         if (at(slot).block != 0) accept_at(slot, [](Value& value) { value.block = 0; });

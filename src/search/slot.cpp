@@ -33,6 +33,7 @@ void collect(const Slot& slot, const Value& value, std::vector<Slot>& slots) {
                          ? 0
                          : part.depth + (shape.is_block() || shape.form == Form::Sequence ? 1 : 0);
         part.is_filler = slot.is_filler || (shape.form == Form::Array && index > 2);
+        part.is_in_crowd = slot.is_in_crowd || shape.type->is_large_record();
         if (part.shape->partner) {
             part.measured = slot.path.then(value, *part.shape->partner);
             part.measured_shape = &shape.part(*part.shape->partner);

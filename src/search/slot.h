@@ -29,6 +29,7 @@ struct Slot {
     std::size_t depth = 0;     ///< The pointers that lead to it.
     bool is_filler = false;    ///< It lies far back in an array, where zero is the usual value.
     bool is_answer = false;    ///< So is it in what a stub answers.
+    bool is_in_crowd = false;  ///< And in a large record.
     bool is_argument = false;  ///< Of the row's call, or of a step.
     Path measured;             ///< The block of a Length,
     const Shape* measured_shape = nullptr;

@@ -39,6 +39,8 @@ Value typical_sequence(const Shape& shape, std::size_t ordinal, std::size_t dept
         if (shape.holds_bytes() && shape.is_written) count = roomy_count;
     }
     if (shape.form == Form::Sequence && !shape.holds_bytes() && depth > 1) count = 0;
+    if (shape.form == Form::Sequence && !shape.holds_bytes() && shape.part(0).type->size > 64)
+        count = std::min<std::size_t>(count, 1);
     count = std::min(count, std::max(shape.most_count, shape.least_count));
     Value value{.kind = shape.holds_bytes() ? ValueKind::Bytes : ValueKind::List};
     for (std::size_t index = 0; index < count; ++index) {
@@ -100,8 +102,12 @@ Value typical_value(const Shape& shape, std::size_t ordinal, std::size_t depth, 
     }
     }
     Value record = Value::list();
-    for (const Shape* field : shape.parts)
-        record.items.push_back(typical_value(*field, ordinal++, depth, makers));
+    for (const Shape* field : shape.parts) {
+        const bool is_left_out = shape.type->is_large_record() && field->type->kind != TypeKind::Pointer &&
+                                 (!field->type->is_number() || shape.type->is_class || depth > 1);
+        record.items.push_back(is_left_out ? zero_value(*field)
+                                           : typical_value(*field, ordinal++, depth, makers));
+    }
     return record;
 }
 

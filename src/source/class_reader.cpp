@@ -119,6 +119,12 @@ bool TypeReader::describe_library_class(CXType type, Type& into) {
     const std::string name = library_class_of(type);
     const CXType first = argument_of(type, 0);
     const bool is_of_char = plain(first).kind == CXType_Char_S || plain(first).kind == CXType_Char_U;
+    if (name == "__normal_iterator") {
+        describe_pointer(plain(first), into);
+        into.passing = Passing::Iterator;
+        into.is_single = false;
+        return true;
+    }
     // The namespaces of libc++, and of libstdc++'s debug mode, hold other layouts.
     if (first.kind == CXType_Invalid ||
         !is_among(home_of(clang().getTypeDeclaration(type)), "std std::__cxx11"))

@@ -75,7 +75,13 @@ Definitions::Definitions(const Parse& parse) : language_(parse.language()) {
 
 void Definitions::index(CXCursor cursor) {
     const bool is_cpp = language_ == Language::Cpp;
-    if (is_cpp && is_in_system_header(cursor)) return;
+    if (is_cpp && is_in_system_header(cursor)) {
+        for (const CXCursor& member :
+             cursor.kind == CXCursor_LinkageSpec && !fopen_ ? children_of(cursor) : std::vector<CXCursor>{}) {
+            if (name_of(member) == "fopen") fopen_ = member;
+        }
+        return;
+    }
     if (is_function(cursor)) return index_function(cursor);
     if (cursor.kind == CXCursor_OverloadedDeclRef) {
         for (unsigned index = 0; index < clang().getNumOverloadedDecls(cursor); ++index) {
@@ -163,6 +169,12 @@ void Definitions::gather(const std::string& key, CXCursor declaration) {
     for (const auto& [other, cursor] : std::map(references.named)) {
         if (cursor.kind == CXCursor_Constructor && !is_in_system_header(cursor))
             want_destructor(cursor, references);
+        // That is how libstdc++ opens them, and so the stub that answers.
+        if (!fopen_ || !is_among(name_of(clang().getCursorSemanticParent(cursor)),
+                                 "basic_ifstream basic_ofstream basic_fstream basic_filebuf"))
+            continue;
+        references.named.emplace("fopen", *fopen_);
+        uses_file_streams_ = true;
     }
     for (const auto& [other, cursor] : references.named) {
         want(other, cursor);

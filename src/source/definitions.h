@@ -31,6 +31,7 @@ public:
     /// The template that has the text of this instantiation's body.
     std::optional<CXCursor> pattern_of(const Node& function) const;
 
+    bool uses_file_streams() const { return uses_file_streams_; }
     bool is_defined(const std::string& key) const { return defined_.contains(key); }
     bool is_changed(const std::string& key) const { return changeable_.contains(key); }
     bool is_address_taken(const std::string& key) const { return address_taken_.contains(key); }
@@ -43,6 +44,8 @@ private:
     void gather(const std::string& key, CXCursor declaration);
 
     Language language_;
+    std::optional<CXCursor> fopen_;
+    bool uses_file_streams_ = false;
     std::map<std::string, CXCursor> defined_;
     std::map<std::string, CXCursor> declared_;
     std::map<unsigned, CXCursor> patterns_;  ///< By where they end.

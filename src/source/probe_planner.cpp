@@ -193,7 +193,10 @@ bool ProbePlanner::probe_comparison(const Node& node, SiteKind kind) {
 }
 
 void ProbePlanner::probe_truth(const Node& node, SiteKind kind) {
-    const std::optional<Carrier> carrier = carrier_for(is_cpp_ ? node.bare().type() : node.type());
+    // An object can be a condition by a conversion that no cast would find.
+    const bool is_converted = is_cpp_ && name_of(node.bare().cursor).starts_with("operator ");
+    const std::optional<Carrier> carrier =
+        is_converted ? std::nullopt : carrier_for(is_cpp_ ? node.bare().type() : node.type());
     const bool is_carried = style_ == ProbeStyle::Measuring && carrier &&
                             carrier->operands != Operands::Real &&
                             !(is_constexpr_ && carrier->operands == Operands::Pointer);

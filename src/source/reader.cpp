@@ -23,6 +23,7 @@ public:
           types_(unit_.types, uses_, parse.language()),
           planner_(text, unit_.sites, reading_.probes, ProbeStyle::Measuring, parse.language()) {
         unit_.language = parse.language();
+        reading_.uses_file_streams = definitions_.uses_file_streams();
         add_local_names(parse.root());
         reading_.has_errors = !std::ranges::all_of(errors_, [&](const ParseError& error) {
             return error.is_in_system_header || error.offset >= text.size();

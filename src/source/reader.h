@@ -14,9 +14,10 @@ struct Reading {
     Unit unit;
     std::vector<Edit> probes;  ///< What turns the preprocessed text into one with probes.
     Strings local_names;       ///< The types and enumerators that the source file itself declares.
-    bool has_errors = false;   ///< libclang objects to something outside the system's headers.
+    bool uses_file_streams = false;
+    bool has_errors = false;  ///< libclang objects to something outside the system's headers.
 
-    void serialize(auto& archive) { archive(unit, probes, local_names, has_errors); }
+    void serialize(auto& archive) { archive(unit, probes, local_names, uses_file_streams, has_errors); }
 };
 
 /// Reads the preprocessed text of `source`.

@@ -186,7 +186,7 @@ TypeId TypeReader::passed_type(CXType type) {
         types_[pointer].passing = Passing::Converted;
         return pointer;
     }
-    const TypeId id = read(type);
+    const TypeId id = read(library_class_of(value) == "__normal_iterator" ? value : type);
     if (types_[id].kind != TypeKind::Record || can_be_written(types_, types_[id])) return id;
     return add({.kind = TypeKind::Pointer,
                 .spelling = types_[id].spelling,
@@ -241,10 +241,16 @@ void TypeReader::add_fields(CXType record, Member where, std::vector<Member>* li
 
 Member TypeReader::read_member(CXCursor declaration) {
     const CXType type = clang().getCursorType(declaration);
-    return {.name = name_of(declaration),
-            .type = read(type),
-            .declared_type = spelling_of(type),
-            .uses = uses_.of(declaration)};
+    Member member{.name = name_of(declaration),
+                  .type = read(type),
+                  .declared_type = spelling_of(type),
+                  .uses = uses_.of(declaration)};
+    // What is done with an iterator is done by operators, which tell nothing.
+    if (library_class_of(plain(is_reference(plain(type)) ? clang().getPointeeType(plain(type)) : type)) ==
+        "__normal_iterator") {
+        for (const Use use : {Use::Dereferenced, Use::Indexed, Use::Compared}) member.uses.add(use);
+    }
+    return member;
 }
 
 Member TypeReader::read_parameter(CXCursor declaration) {

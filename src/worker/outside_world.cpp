@@ -34,6 +34,8 @@ Surroundings& surroundings() {
 void OutsideWorld::attach(const LoadedCode& code, bool uses_getopt) {
     uses_getopt_ = uses_getopt;
     surroundings();
+    if (void* take_over = code.symbol("assay_take_over_file_streams"))
+        reinterpret_cast<void (*)()>(take_over)();
     answers_ = static_cast<char*>(code.symbol("assay_answers"));
     answered_ = static_cast<const std::size_t*>(code.symbol("assay_answered"));
     stubs_ = static_cast<void* const*>(code.symbol("assay_stubs"));

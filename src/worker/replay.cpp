@@ -38,7 +38,7 @@ Observation observe(Executor& executor, const std::string& inputs, const Conditi
         observation.values = to_json(*outputs);
     } else {
         observation.ending = Ending::TooLarge;
-        observation.detail = "its outputs are too large or too deeply nested to compare";
+        observation.detail = "gives outputs that are too large or too deeply nested to compare";
     }
     return observation;
 }

@@ -240,6 +240,11 @@ int __wrap___cxa_thread_atexit() {
     return 0;
 }
 
+// `std::ios::sync_with_stdio` would take the streams away from the worker.
+bool __wrap__ZNSt8ios_base15sync_with_stdioEb() {
+    return true;
+}
+
 void __wrap_exit(int status) {
     leave_by_exit(status, CALLER);
 }
