@@ -47,6 +47,9 @@ struct Function {
     bool reads_errno = false;
     std::string obstacle;                 ///< Why no harness can call it; empty if one can.
     std::vector<std::string> references;  ///< The keys of the functions and globals that it names.
+    std::vector<std::string> read;        ///< The globals whose values it can depend on,
+    std::vector<std::string> written;     ///< and those that it can change.
+    std::vector<std::string> fields;      ///< The names of those that it mentions.
     std::vector<std::string> literals;    ///< The short strings in it.
     std::uint64_t digest = 0;             ///< Of its code, wherever in the file that stands.
     std::pair<unsigned, unsigned> body;   ///< In the preprocessed text.
@@ -62,14 +65,15 @@ struct Function {
     void serialize(auto& archive) {
         archive(name, key, callee, home, place, signature, type, result, declared_result, parameters, calling,
                 is_static, is_hidden, is_defined, is_subject, is_inline_only, is_hand_written,
-                is_address_taken, has_statics, reads_errno, obstacle, references, literals, digest, body,
-                twin, precondition);
+                is_address_taken, has_statics, reads_errno, obstacle, references, read, written, fields,
+                literals, digest, body, twin, precondition);
     }
 };
 
 struct Global {
     Member member;
     std::string file;
+    bool is_hidden = false;  ///< It can change, but only its class can name it. It then counts as const.
     bool is_static = false;
     bool is_const = false;
     bool is_defined = false;
@@ -77,7 +81,7 @@ struct Global {
     std::vector<std::string> references;  ///< What its initialiser names.
 
     void serialize(auto& archive) {
-        archive(member, file, is_static, is_const, is_defined, is_lookup_table, references);
+        archive(member, file, is_hidden, is_static, is_const, is_defined, is_lookup_table, references);
     }
 };
 

@@ -51,6 +51,7 @@ void Program::merge_units() {
         for (const Function& function : sources_[index]->unit().functions) {
             unit_.functions.push_back({.name = function.name,
                                        .place = function.place,
+                                       .fields = function.fields,
                                        .literals = function.literals,
                                        .digest = function.digest});
         }
@@ -113,7 +114,11 @@ void Program::follow(std::size_t source, const std::string& name,
         reach.functions[first_functions_[source] + index->second] =
             reach.functions[first_functions_[source] + unit.owner_of(index->second)] = true;
         reach.reads_errno = reach.reads_errno || function.reads_errno;
-        if (function.has_statics) reach.state.insert(name);
+        reach.read.insert(function.read.begin(), function.read.end());
+        reach.written.insert(function.written.begin(), function.written.end());
+        for (auto* names : {&reach.read, &reach.written, &reach.variables}) {
+            if (function.has_statics) names->insert(name);
+        }
         for (const std::string& other : function.references) follow(source, other, seen, reach);
     } else if (const auto found = here.globals.find(name); found != here.globals.end()) {
         const Global& global = unit.globals[found->second];
@@ -123,8 +128,7 @@ void Program::follow(std::size_t source, const std::string& name,
         const bool is_same = own != nullptr && (source == 0 || (!global.is_static && !own->is_static));
         if (is_same && !own->is_const && unit_.types[own->member.type].size != 0)
             reach.globals.push_back(visible->second);
-        if ((!global.is_const || unit.language == Language::Cpp) && !global.is_lookup_table)
-            reach.state.insert(name);
+        if (!global.is_lookup_table && (!global.is_const || global.is_hidden)) reach.variables.insert(name);
         for (const std::string& other : global.references) follow(source, other, seen, reach);
     }
     if (is_defined) return;

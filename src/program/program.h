@@ -17,7 +17,10 @@ namespace assay {
 struct Reach {
     std::vector<bool> functions;         ///< By a function's index in `Program::unit()`.
     std::vector<std::uint32_t> globals;  ///< Those that the source under test can name, and change.
-    std::set<std::string> state;    ///< The variables of all sources, and the functions with static ones.
+    std::set<std::string>
+        variables;  ///< Those of all sources that can change, and the functions with static ones.
+    std::set<std::string> read;
+    std::set<std::string> written;
     std::set<std::string> outside;  ///< The symbols that no source defines.
     bool reads_errno = false;
     bool compares_memory =

@@ -1,68 +1,8 @@
 #include "program/workshop.h"
 
+#include "program/means.h"
+
 namespace assay {
-
-namespace {
-
-/// A function that anyone can call is prepared for only by others of that kind.
-bool may_precede(const Function& step, const Function& subject) {
-    return !step.is_static || subject.is_static;
-}
-
-std::vector<std::uint32_t> preparers_of(const Program& program, std::uint32_t function) {
-    const Unit& unit = program.unit();
-    const std::set<std::string>& state = program.reach(function).state;
-    std::vector<std::uint32_t> preparers;
-    for (std::uint32_t index = 0; !state.empty() && index < unit.functions.size(); ++index) {
-        const Function& other = unit.functions[index];
-        if (!other.is_subject || other.is_hand_written || !program.obstacle(index).empty() ||
-            !may_precede(other, unit.functions[function]) || other.calling == Calling::Destructor)
-            continue;
-        if (std::ranges::any_of(program.reach(index).state,
-                                [&](const std::string& name) { return state.contains(name); }))
-            preparers.push_back(index);
-    }
-    return preparers;
-}
-
-void add_means_of_search(const Program& program, const std::set<std::uint32_t>& uncallable,
-                         Subject& subject) {
-    const Unit& unit = program.unit();
-    subject.unit.sites = unit.sites;
-    const Reach& reach = program.reach(subject.function_index);
-    std::set<std::string> words;
-    for (std::size_t index = 0; index < unit.functions.size(); ++index) {
-        if (reach.functions[index])
-            words.insert(unit.functions[index].literals.begin(), unit.functions[index].literals.end());
-    }
-    subject.words.assign(words.begin(), words.end());
-    if (subject.function().is_hand_written) return;
-    subject.preparers = preparers_of(program, subject.function_index);
-    std::erase_if(subject.preparers, [&](std::uint32_t index) { return uncallable.contains(index); });
-    std::vector<std::uint32_t> called = subject.preparers;
-    called.push_back(subject.function_index);
-    subject.lifecycles = lifecycles_for(unit, program.lifecycles(), called);
-    for (auto& [handle, operations] : subject.lifecycles) {
-        std::erase_if(operations, [&](const Operation& operation) {
-            return uncallable.contains(operation.function) ||
-                   !may_precede(unit.functions[operation.function], subject.function());
-        });
-        for (const Operation& operation : operations) called.push_back(operation.function);
-    }
-    std::set<std::string> outside;
-    for (const std::uint32_t function : called)
-        outside.insert(program.reach(function).outside.begin(), program.reach(function).outside.end());
-    for (std::uint32_t index = 0; index < unit.stubs.size(); ++index) {
-        if (unit.stubs[index].callback || outside.contains(unit.stubs[index].symbol))
-            subject.stubs.push_back(index);
-    }
-    subject.allocates = std::ranges::any_of(
-        reach.outside, [](const std::string& symbol) { return is_among(symbol, fallible_allocations); });
-    subject.reads_input = std::ranges::any_of(
-        outside, [](const std::string& symbol) { return is_among(symbol, standard_input_readers); });
-}
-
-}  // namespace
 
 Batch Callee::batch(std::vector<std::string_view> inputs, ReplayOptions options) const {
     return replay_batch(library.worker, subject, std::move(inputs), options);
@@ -112,7 +52,8 @@ Result<Callee> Workshop::callee(Variant variant, std::uint32_t function, const S
                       .reads_errno = reach.reads_errno,
                       .uses_getopt = std::ranges::any_of(
                           program_.outside(), [](const auto& use) { return use.first.contains("getopt"); })};
-    for (Function& other : callee.subject.unit.functions) other.references = other.literals = {};
+    for (Function& other : callee.subject.unit.functions)
+        other.references = other.read = other.written = other.fields = other.literals = {};
     // Its rows also run in the user's own program, where only what it fetches can be set.
     if (unit.functions[function].is_hand_written) {
         callee.subject.globals.clear();

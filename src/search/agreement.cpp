@@ -205,7 +205,7 @@ bool adopt(const Shape& shape, Value& value) {
 }
 
 bool is_fair(const Shape& shape, const Value& value) {
-    if (value.is(ValueKind::Null)) return !shape.must_be_set;
+    if (value.is(ValueKind::Null)) return !shape.must_be_set || shape.is_unused;
     if (shape.form == Form::Self) return true;
     const std::vector<Enumerator>& names = shape.type->enumerators;
     if (!names.empty()) {

@@ -26,6 +26,20 @@ std::vector<std::pair<std::uint32_t, Value>> points_with_each_step(const InputSp
     return points;
 }
 
+bool spell_out_arguments(const InputSpace& space, Value& point, bool is_initialised) {
+    bool has_changed = false;
+    for (std::size_t index = 0; index < space.parameter_count(); ++index) {
+        const Shape& shape = space.shape().part(index);
+        Value& argument = point.items[index];
+        if (!argument.is(ValueKind::Steps) || shape.is_made_only || shape.form != Form::Single) continue;
+        if (is_initialised)
+            give_fields_first(shape, argument.items, typical_block(shape, index).items.front());
+        if (!is_initialised) argument = typical_block(shape, index);
+        has_changed = true;
+    }
+    return has_changed;
+}
+
 }  // namespace
 
 void Explorer::borrow(const Loan& loan) {
@@ -70,13 +84,22 @@ void Explorer::begin(const Strings& rows) {
     }
     for (auto& [function, point] : points_with_each_step(space)) points.push_back(std::move(point));
     for (Value& point : points) trials_.attempt(point);
+    // What is called an initialiser may set only a part of its object.
+    if (std::ranges::none_of(trials_.archive().entries(), &Entry::is_sound)) mutator_.allow_invention();
+    for (const bool is_initialised : {true, false}) {
+        Value point = space.plain_point();
+        if (spell_out_arguments(space, point, is_initialised)) invented_.push_back(std::move(point));
+    }
 }
 
 void Explorer::advance() {
     const std::uint64_t before = trials_.cost();
     // Objects are made up only once calls have stopped making new ones.
-    constexpr std::uint64_t patience_with_calls = 500'000;
-    if (before - trials_.cost_at_progress() > patience_with_calls) mutator_.allow_invention();
+    constexpr std::uint64_t patience_with_calls = 300'000;
+    if (before - trials_.cost_at_wanted_progress() > patience_with_calls) mutator_.allow_invention();
+    if (mutator_.may_invent()) {
+        for (Value& point : std::exchange(invented_, {})) trials_.attempt(point);
+    }
     // Solving pays early. What is left after that is mostly out of reach, or found only by chance.
     constexpr std::uint64_t early = 3'000'000;
     const bool is_solvers_turn = before < early ? solving_cost_ <= 4 * shaking_cost_

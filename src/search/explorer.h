@@ -31,6 +31,7 @@ private:
     Random random_;
     Mutator mutator_{random_, trials_.archive()};
     Solver solver_{trials_, random_, mutator_};
+    std::vector<Value> invented_;  ///< To be tried once objects may be made up.
     std::size_t turned_entries_ = 0;
     std::vector<std::uint32_t> entries_by_goal_;
     std::size_t counted_entries_ = 0;

@@ -70,7 +70,7 @@ void InputSpace::add_state(Input input, const Shape* shape, Value initial) {
 
 void InputSpace::add_globals(const LoadedCode& code) {
     const Unit& unit = subject_.unit;
-    for (const std::uint32_t index : subject_.globals) {
+    for (const std::uint32_t index : subject_.read_globals) {
         const Global& global = unit.globals[index];
         const Type& type = unit.types[global.member.type];
         if (global.is_lookup_table || type.size > largest_global || type.passing != Passing::Pointer)

@@ -17,6 +17,7 @@ public:
     void mutate(Value& point, const std::vector<Slot>& slots);
     /// From now on, objects that are meant to be made are also spelled out.
     void allow_invention() { may_invent_ = true; }
+    bool may_invent() const { return may_invent_; }
 
 private:
     void mutate_pointer(const Slot& slot, Value& value);

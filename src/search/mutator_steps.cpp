@@ -3,22 +3,6 @@
 
 namespace assay {
 
-namespace {
-
-/// An initialiser can expect some fields to be set already, and leave others to its caller.
-void give_fields_first(const Shape& shape, std::vector<Value>& steps) {
-    const Operation& first = (*shape.steps)[steps.front().block]->operation;
-    const auto later = std::ranges::find_if(*shape.steps, [&](const Shape* step) {
-        return step->operation.function == first.function && step->operation.self == first.self &&
-               step->operation.effect == Effect::Changes;
-    });
-    if (later == shape.steps->end()) return;
-    steps.front().block = static_cast<std::uint32_t>(later - shape.steps->begin());
-    steps.insert(steps.begin(), zero_value(shape.part(0)));
-}
-
-}  // namespace
-
 void Mutator::vary(const Shape& shape, Value& step) {
     constexpr std::size_t deepest = 3;
     if (nesting_ == deepest) return;
@@ -98,7 +82,9 @@ void Mutator::mutate_steps(const Slot& slot, Value& value) {
         value = {};
     } else if (choice == 5 && may_spell_out && shape.form == Form::Single &&
                value.items.front().is(ValueKind::Step)) {
-        give_fields_first(shape, value.items);
+        give_fields_first(
+            shape, value.items,
+            random_.one_in(3) ? zero_value(shape.part(0)) : typical_block(shape, slot.ordinal).items.front());
     } else {
         change_later_steps(shape, value.items);
     }

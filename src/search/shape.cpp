@@ -109,7 +109,7 @@ void Shapes::describe_container(const Member& member, Shape& shape) {
 }
 
 std::vector<const Shape*> Shapes::of_group(const std::vector<Member>& members, bool are_parameters,
-                                           std::optional<std::size_t> self) {
+                                           std::optional<std::size_t> self, bool is_large) {
     ++depth_;
     std::vector<Shape*> group;
     group.reserve(members.size());
@@ -118,6 +118,9 @@ std::vector<const Shape*> Shapes::of_group(const std::vector<Member>& members, b
                             ? &shapes_.emplace_back(Shape{.form = Form::Self, .type = &types_[member.type]})
                             : &of_member(member));
     pair_up(types_, members, group);
+    for (std::size_t index = 0; is_large && index < group.size(); ++index)
+        group[index]->is_unused = !group[index]->partner && !group[index]->is_measured &&
+                                  !contains(subject_.fields, members[index].name);
     for (Shape* shape : group) {
         if (shape->form == Form::Single && shape->partner) {
             Shape& length = shapes_.emplace_back(shape->part(0));
@@ -148,7 +151,9 @@ Shape& Shapes::of_member(const Member& member) {
     if (type.kind == TypeKind::Record) {
         shape.form = Form::Record;
         unfinished_records_.push_back(&shape);
-        if (fields_.try_emplace(member.type).second) fields_[member.type] = of_group(type.fields, false);
+        if (fields_.try_emplace(member.type).second)
+            fields_[member.type] =
+                of_group(type.fields, false, {}, type.is_large_record() || type.size > 1024);
     }
     return shape;
 }

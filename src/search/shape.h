@@ -48,6 +48,7 @@ struct Shape {
     Operation operation;  ///< Of such a Record.
     bool is_made_only = false;
     bool is_meant_to_be_made = false;  ///< Spelling it out can give an object that the code never would.
+    bool is_unused = false;  ///< A field of a large record that the code does not mention. It stays zero.
     bool is_answers = false;
     bool is_argument_vector = false;
     bool is_measured = false;  ///< A sibling gives its length or its end.
@@ -94,7 +95,7 @@ public:
 
 private:
     std::vector<const Shape*> of_group(const std::vector<Member>& members, bool are_parameters,
-                                       std::optional<std::size_t> self = {});
+                                       std::optional<std::size_t> self = {}, bool is_large = false);
     Shape& of_member(const Member& member);
     const Shape* of_element(TypeId id, const Member& owner);
     void describe_pointer(const Member& member, Shape& shape);

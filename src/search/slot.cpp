@@ -13,6 +13,7 @@ constexpr std::string_view digits = "0123456789";
 
 void collect(const Slot& slot, const Value& value, std::vector<Slot>& slots) {
     const Shape& shape = *slot.shape;
+    if (shape.is_unused) return;
     const bool is_fixed = shape.form == Form::Record || shape.form == Form::End || shape.form == Form::Null ||
                           shape.form == Form::Self || shape.is_answers ||
                           (shape.form == Form::Sequence && shape.most_count == 0) ||

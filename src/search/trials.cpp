@@ -144,6 +144,14 @@ void Trials::file_mishap(const Stop& stop, Value& point) {
         first_trouble_ = stop.signal == SIGSEGV && space_.has_tokens(point)
                              ? "needs an object that no given source makes"
                              : trouble_of(stop);
+    // What is doubtful in another function is left to that one's own search.
+    const Subject& subject = executor_.subject();
+    const bool is_own =
+        current_trace.last < current_trace.own_goals &&
+        (archive_.is_wanted(current_trace.last) ||
+         current_trace.sites[current_trace.last]->function == subject.unit.owner_of(subject.function_index));
+    if (!is_own && stop.ending != Ending::Blocked && (subject.function().is_static || is_doubtful(point)))
+        return;
     const std::optional<std::uint64_t> site = site_of(stop, point);
     if (!site) return;
     const std::size_t size = complexity(point);

@@ -69,6 +69,17 @@ Value typical_step(const Shape& shape, std::size_t which, std::size_t ordinal, s
     return step;
 }
 
+void give_fields_first(const Shape& shape, std::vector<Value>& steps, Value fields) {
+    const Operation& first = (*shape.steps)[steps.front().block]->operation;
+    const auto later = std::ranges::find_if(*shape.steps, [&](const Shape* step) {
+        return step->operation.function == first.function && step->operation.self == first.self &&
+               step->operation.effect == Effect::Changes;
+    });
+    if (later == shape.steps->end()) return;
+    steps.front().block = static_cast<std::uint32_t>(later - shape.steps->begin());
+    steps.insert(steps.begin(), std::move(fields));
+}
+
 Value typical_block(const Shape& shape, std::size_t ordinal) {
     return typical_sequence(shape, ordinal, 1, 1);
 }
@@ -103,8 +114,9 @@ Value typical_value(const Shape& shape, std::size_t ordinal, std::size_t depth, 
     }
     Value record = Value::list();
     for (const Shape* field : shape.parts) {
-        const bool is_left_out = shape.type->is_large_record() && field->type->kind != TypeKind::Pointer &&
-                                 (!field->type->is_number() || shape.type->is_class || depth > 1);
+        const bool is_left_out =
+            field->is_unused || (shape.type->is_large_record() && field->type->kind != TypeKind::Pointer &&
+                                 (!field->type->is_number() || shape.type->is_class || depth > 1));
         record.items.push_back(is_left_out ? zero_value(*field)
                                            : typical_value(*field, ordinal++, depth, makers));
     }
@@ -126,6 +138,7 @@ Value zero_value(const Shape& shape) {
 std::size_t varied_count(const Shape& array) {
     constexpr std::size_t longest_whole = 32;
     constexpr std::size_t start_of_longer = 12;
+    if (array.is_unused) return 0;
     if (array.holds_bytes()) return std::min(array.type->count, longest_block);
     return array.type->count <= longest_whole ? array.type->count : start_of_longer;
 }

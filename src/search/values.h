@@ -18,6 +18,10 @@ Value typical_value(const Shape& shape, std::size_t ordinal, std::size_t depth =
 /// A call with typical arguments. `which` is among the shape's steps, and `makers` counts those around it.
 Value typical_step(const Shape& shape, std::size_t which, std::size_t ordinal, std::size_t makers = 0);
 
+/// Puts a struct's value before its initialiser, which can expect some fields to be set and leave others
+/// alone.
+void give_fields_first(const Shape& shape, std::vector<Value>& steps, Value fields);
+
 /// A block that is spelled out, even if it could be made.
 Value typical_block(const Shape& shape, std::size_t ordinal);
 Value zero_value(const Shape& shape);

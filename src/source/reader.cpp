@@ -97,6 +97,9 @@ private:
         function.has_statics = definition.references.has_statics;
         function.reads_errno = definition.references.reads_errno;
         function.references = names_in(definition.references);
+        function.read.assign(definition.references.read.begin(), definition.references.read.end());
+        function.written.assign(definition.references.written.begin(), definition.references.written.end());
+        function.fields.assign(definition.references.fields.begin(), definition.references.fields.end());
         function.literals.assign(definition.references.literals.begin(),
                                  definition.references.literals.end());
         function.body = {definition.node.begin, definition.node.end};
@@ -131,6 +134,7 @@ private:
         global.is_const = clang().isConstQualifiedType(type) != 0 ||
                           clang().isInvalidDeclaration(cursor) != 0 || is_hidden(cursor) ||
                           unit_.types[global.member.type].is_reference();
+        global.is_hidden = is_hidden(cursor) && clang().isConstQualifiedType(type) == 0;
         global.is_defined = definitions_.is_defined(definition.key);
         global.is_lookup_table =
             is_array(type) && has_initializer(cursor) && !definitions_.is_changed(definition.key);

@@ -24,6 +24,7 @@ public:
         const CXCursor referenced = node.is(CXCursor_CallExpr) || node.is(CXCursor_MemberRefExpr)
                                         ? clang().getCursorReferenced(node.cursor)
                                         : CXCursor{};
+        if (referenced.kind == CXCursor_FieldDecl) found_.fields.insert(name_of(referenced));
         if (is_function(referenced) && referenced.kind != CXCursor_FunctionDecl)
             note(referenced, Access::Call);
         if (const auto callee = node.callee(); callee && name_of(*callee) == "__errno_location") {
@@ -75,6 +76,13 @@ private:
         const std::string name = key_of(declaration);
         found_.named.emplace(name, declaration);
         if (is_function && access != Access::Call) found_.address_taken.insert(name);
+        if (is_global && access != Access::Assignment) found_.read.insert(name);
+        // A pointer that is loaded can be written through.
+        const bool is_load =
+            access == Access::ElementLoad ||
+            (access == Access::Load && plain(clang().getCursorType(declaration)).kind != CXType_Pointer &&
+             plain(clang().getCursorType(declaration)).kind != CXType_Record);
+        if (is_global && !is_load) found_.written.insert(name);
         if (access != Access::ElementLoad) changeable_.insert(name);
     }
 

@@ -25,13 +25,15 @@ struct Subject {
     std::vector<std::uint32_t> preparers;  ///< The functions that share state with it.
     std::vector<std::uint32_t> stubs;      ///< Those that it, or any call before it, can come to.
     Strings words;                         ///< The strings in that code.
+    Strings fields;                        ///< The names of those that it mentions.
+    std::vector<std::uint32_t> read_globals;
     bool allocates = false;
     bool reads_input = false;
 
     const Function& function() const { return unit.functions[function_index]; }
     void serialize(auto& archive) {
         archive(library, unit, function_index, parameter_names, globals, reads_errno, uses_getopt, lifecycles,
-                preparers, stubs, words, allocates, reads_input);
+                preparers, stubs, words, fields, read_globals, allocates, reads_input);
     }
 };
 

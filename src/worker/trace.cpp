@@ -70,6 +70,7 @@ namespace {
 
 [[gnu::always_inline]] inline std::uint32_t hit(Goal goal) {
     const std::uint32_t before = current_trace.hits[goal]++;
+    current_trace.last = goal;
     if (before == 0) current_trace.reached.push_back(goal);
     if (++current_trace.steps > current_trace.step_limit) leave(Ending::TimedOut, "does not end", nullptr);
     return before;

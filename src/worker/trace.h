@@ -42,6 +42,7 @@ struct Trace {
     std::vector<Goal> reached;        ///< In the order of their first hits.
     Log log;
     Goal own_goals = 0;  ///< How many the unit has.
+    Goal last = 0;       ///< The goal of the last probe.
     Goal shift = 0;      ///< That many during the calls that come first.
     std::uint64_t steps = 0;
     std::uint64_t step_limit = std::numeric_limits<std::uint64_t>::max();
