@@ -26,13 +26,14 @@ std::size_t measured_count(const Value& block) {
 class Normaliser {
 public:
     void visit(const Shape& shape, Value& value) {
+        if (shape.is_flat) return;
         if (shape.form == Form::Record) return visit_record(shape, value);
         if (shape.bounds) confine(shape, value);
         if (!value.is_block()) return;
         if (shape.is_block()) ++blocks_;
         if (!value.is(ValueKind::Steps)) {
             if (shape.is_sequence()) fit(shape, value);
-            if (shape.parts.empty() || (shape.part(0).type->is_number() && !shape.part(0).bounds)) return;
+            if (shape.parts.empty() || shape.part(0).is_flat) return;
         }
         for (std::size_t index = 0; index < value.items.size(); ++index)
             visit(shape.part(value, index), value.items[index]);
@@ -229,7 +230,7 @@ bool is_invented(const Shape& shape, const Value& value) {
         (value.items.empty() || !value.items.front().is(ValueKind::Step)))
         return true;
     if (value.items.empty() ||
-        (!value.is(ValueKind::Steps) && shape.form != Form::Record && shape.part(0).type->is_number()))
+        (!value.is(ValueKind::Steps) && shape.form != Form::Record && shape.part(0).is_flat))
         return false;
     for (std::size_t index = 0; index < value.items.size(); ++index) {
         if (is_invented(shape.part(value, index), value.items[index])) return true;

@@ -32,7 +32,8 @@ Archive::Archive(const Trace& trace, const std::vector<Goal>& wanted, const Stri
 }
 
 std::uint8_t Archive::count_class(Goal goal) const {
-    const std::uint32_t hits = trace_.hits[goal];
+    // How often the calls before a row's own come to a goal would only tell long rows from short ones.
+    const std::uint32_t hits = goal < trace_.own_goals ? trace_.hits[goal] : 1;
     const unsigned rank = hits <= 3 ? hits - 1 : std::min(6U, static_cast<unsigned>(std::bit_width(hits)));
     return static_cast<std::uint8_t>(1U << rank);
 }

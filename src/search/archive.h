@@ -30,6 +30,7 @@ struct Mishap {
     Stop stop;
     Goal hottest = 0;          ///< The loop of a call that does not end.
     bool is_doubtful = false;  ///< The input may be one that no caller gives.
+    std::size_t repeats = 0;
 };
 
 /// What the code compares its inputs with.

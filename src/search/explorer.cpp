@@ -163,8 +163,9 @@ bool Explorer::turn_next_entry() {
     random_.sample(changes, 2 * most_changes);
     add_failures(slots, changes);
     const std::uint64_t last_cost = trials_.cost() + (10 * trials_.step_limit());
+    Value point;
     for (const Change& change : changes) {
-        Value point = parent;
+        copy_into(point, parent);
         apply_change(change, point);
         trials_.attempt(point);
         if (trials_.cost() > last_cost) break;
@@ -193,17 +194,23 @@ const Entry& Explorer::choose_parent() {
 }
 
 void Explorer::shake() {
-    constexpr unsigned batch = 32;
+    // Each parent gets the same effort, so one that is quick to run gets many tries.
+    constexpr unsigned least_tries = 6;
+    constexpr unsigned most_tries = 200;
+    constexpr std::uint64_t effort = 40'000;
     Value parent =
         trials_.archive().entries().empty() ? trials_.space().plain_point() : choose_parent().point;
     trials_.attempt(parent);
     const Log log = current_trace.log;
     const std::vector<Slot> slots = slots_of(trials_.space().shape(), parent);
-    const std::uint64_t last_cost = trials_.cost() + (4 * trials_.step_limit());
+    const std::uint64_t first_cost = trials_.cost();
     std::vector<Change> changes;
     Value point;
-    for (unsigned count = 0; count < batch && trials_.cost() < last_cost; ++count) {
-        point = parent;
+    for (unsigned count = 0;
+         count < most_tries &&
+         trials_.cost() - first_cost < (count < least_tries ? 4 * trials_.step_limit() : effort);
+         ++count) {
+        copy_into(point, parent);
         changes.clear();
         if (!log.events.empty() && random_.one_in(5))
             add_turns(random_.among(log.events), slots, point, changes);

@@ -39,6 +39,8 @@ void Mutator::mutate(Value& point, const std::vector<Slot>& slots) {
         set_integer(
             *slot, point,
             random_.one_in(6) && shape.range.is_signed ? -1 : random_.below(random_.one_in(8) ? 80 : 9));
+    } else if (shape.form == Form::Length && !slot->measured_shape->holds_bytes() && !random_.one_in(8)) {
+        set_integer(*slot, point, value->integer + random_.between(-1, 1));
     } else if (slot->is_number()) {
         set_integer(*slot, point, integer_for(shape, value->integer, relative(*slot, point, slots)));
     } else if (shape.is_block() &&

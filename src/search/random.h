@@ -1,8 +1,9 @@
 #pragma once
 
+#include <algorithm>
 #include <cstddef>
 #include <cstdint>
-#include <random>
+#include <iterator>
 #include <utility>
 
 namespace assay {
@@ -10,9 +11,15 @@ namespace assay {
 /// The standard's distributions differ between libraries, and tables must not.
 class Random {
 public:
-    explicit Random(std::uint64_t seed) : engine_(seed) {}
+    explicit Random(std::uint64_t seed) : state_(seed) {}
 
-    std::uint64_t bits() { return engine_(); }
+    /// SplitMix64.
+    std::uint64_t bits() {
+        std::uint64_t mixed = state_ += 0x9e3779b97f4a7c15;
+        mixed = (mixed ^ (mixed >> 30)) * 0xbf58476d1ce4e5b9;
+        mixed = (mixed ^ (mixed >> 27)) * 0x94d049bb133111eb;
+        return mixed ^ (mixed >> 31);
+    }
     std::size_t below(std::size_t bound) { return static_cast<std::size_t>(((bits() >> 32) * bound) >> 32); }
     int between(int low, int high) {
         return low + static_cast<int>(below(static_cast<std::size_t>(high - low) + 1));
@@ -29,7 +36,7 @@ public:
     }
 
 private:
-    std::mt19937_64 engine_;
+    std::uint64_t state_;
 };
 
 }  // namespace assay

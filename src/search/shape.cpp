@@ -16,6 +16,12 @@ bool is_argument_vector(const Types& types, const Member& member) {
            word.kind == TypeKind::Pointer && types[word.element].is_plain_char;
 }
 
+std::size_t most_elements_of(const Type& element) {
+    return element.is_number() || element.kind == TypeKind::Void || element.kind == TypeKind::Stream
+               ? longest_block
+               : 260;
+}
+
 bool has_maker(const Unit& unit, const Member& member, const Lifecycles& lifecycles) {
     const auto found = lifecycles.find(handle_of(unit.types, member.type, member.declared_type));
     return found != lifecycles.end() && std::ranges::any_of(found->second, &Operation::can_come_first);
@@ -103,7 +109,9 @@ void Shapes::describe_container(const Member& member, Shape& shape) {
     const Type& type = *shape.type;
     shape.form = Form::Sequence;
     shape.is_answers = type.is_answer;
-    shape.most_count = !can_be_filled(types_, type) ? 0 : type.is(Container::Optional) ? 1 : longest_block;
+    shape.most_count = !can_be_filled(types_, type)   ? 0
+                       : type.is(Container::Optional) ? 1
+                                                      : most_elements_of(types_[type.element]);
     if (!holds_bytes(types_, type))
         shape.parts = {type.tail ? &of_member(*type.tail) : of_element(type.element, member)};
 }
@@ -133,6 +141,7 @@ std::vector<const Shape*> Shapes::of_group(const std::vector<Member>& members, b
     if (--depth_ == 0) {
         for (Shape* record : std::exchange(unfinished_records_, {})) {
             record->parts = fields_.at(static_cast<TypeId>(record->type - types_.data()));
+            record->is_flat = std::ranges::all_of(record->parts, &Shape::is_flat);
         }
     }
     return {group.begin(), group.end()};
@@ -142,6 +151,7 @@ Shape& Shapes::of_member(const Member& member) {
     const Type& type = types_[member.type];
     Shape& shape = shapes_.emplace_back(Shape{.type = &type, .bounds = member.bounds});
     if (type.is_integral()) shape.range = IntegerRange::of(type, member.bit_width);
+    shape.is_flat = type.is_number() && !member.bounds;
     if (type.kind == TypeKind::Pointer) describe_pointer(member, shape);
     if (type.kind == TypeKind::Container) describe_container(member, shape);
     if (type.kind == TypeKind::Array) {
@@ -178,6 +188,7 @@ void Shapes::describe_pointer(const Member& member, Shape& shape) {
     const Type& element = types_[shape.type->element];
     const Uses uses = member.uses;
     if (element.kind == TypeKind::Function) return describe_callback(member, shape);
+    shape.most_count = most_elements_of(element);
     shape.is_argument_vector = is_argument_vector(types_, member);
     const bool is_several =
         !shape.type->is_single &&

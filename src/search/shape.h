@@ -49,6 +49,7 @@ struct Shape {
     bool is_made_only = false;
     bool is_meant_to_be_made = false;  ///< Spelling it out can give an object that the code never would.
     bool is_unused = false;  ///< A field of a large record that the code does not mention. It stays zero.
+    bool is_flat = false;    ///< A number, or a record of numbers, that is free to have any value.
     bool is_answers = false;
     bool is_argument_vector = false;
     bool is_measured = false;  ///< A sibling gives its length or its end.

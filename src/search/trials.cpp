@@ -64,7 +64,9 @@ Stop Trials::double_check(Value& point) {
 
 std::optional<Value> Trials::outputs(Value& point) {
     call_.values.items.swap(point.items);
+    const std::uint64_t steps = current_trace.steps;
     std::optional<Value> outputs = executor_.outputs(call_);
+    cost_ += current_trace.steps - steps;
     call_.values.items.swap(point.items);
     return outputs;
 }
@@ -154,13 +156,20 @@ void Trials::file_mishap(const Stop& stop, Value& point) {
         return;
     const std::optional<std::uint64_t> site = site_of(stop, point);
     if (!site) return;
-    const std::size_t size = complexity(point);
     const auto known = mishaps_.find(*site);
+    // Shrinking will do the rest.
+    constexpr std::size_t most_compared = 200;
+    if (known != mishaps_.end() && ++known->second.repeats > most_compared &&
+        (!known->second.is_doubtful || is_doubtful(point)))
+        return;
+    const std::size_t size = complexity(point);
     const bool has_doubt = is_doubtful(point);
     if (known != mishaps_.end() &&
         std::pair(known->second.is_doubtful, known->second.complexity) <= std::pair(has_doubt, size))
         return;
-    if (is_fair_on_both_sides(point)) mishaps_[*site] = {point, size, stop, hottest_site(), has_doubt};
+    if (is_fair_on_both_sides(point))
+        mishaps_[*site] = {point,          size,      stop,
+                           hottest_site(), has_doubt, known != mishaps_.end() ? known->second.repeats : 0};
 }
 
 bool Trials::allow_more_steps() {

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <bit>
 #include <cmath>
+#include <cstring>
 
 namespace assay {
 namespace {
@@ -113,6 +114,7 @@ Value typical_value(const Shape& shape, std::size_t ordinal, std::size_t depth, 
     }
     }
     Value record = Value::list();
+    record.items.reserve(shape.parts.size());
     for (const Shape* field : shape.parts) {
         const bool is_left_out =
             field->is_unused || (shape.type->is_large_record() && field->type->kind != TypeKind::Pointer &&
@@ -156,6 +158,8 @@ void resize(const Shape& shape, Value& sequence, std::size_t count) {
         sequence.bytes.resize(count);
         return;
     }
+    if (!is_fixed) count = std::min(count, std::max(shape.most_count, shape.least_count));
+    sequence.items.reserve(count);
     while (sequence.items.size() < count) {
         sequence.items.push_back(is_fixed || shape.is_answers
                                      ? zero_value(shape.part(0))
@@ -187,6 +191,18 @@ bool are_equal(const Value& left, const Value& right) {
     return left.kind == right.kind && left.integer == right.integer && have_same_real &&
            left.bytes == right.bytes && left.padding == right.padding &&
            std::ranges::equal(left.items, right.items, are_equal);
+}
+
+void copy_into(Value& copy, const Value& typed) {
+    copy.kind = typed.kind;
+    copy.padding = typed.padding;
+    copy.block = typed.block;
+    copy.integer = typed.integer;
+    std::memcpy(&copy.real, &typed.real, sizeof copy.real);
+    if (!copy.bytes.empty() || !typed.bytes.empty()) copy.bytes = typed.bytes;
+    if (copy.items.size() != typed.items.size()) copy.items.resize(typed.items.size());
+    for (std::size_t index = 0; index < typed.items.size(); ++index)
+        copy_into(copy.items[index], typed.items[index]);
 }
 
 }  // namespace assay

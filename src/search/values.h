@@ -51,4 +51,7 @@ std::size_t complexity(const Value& value);
 
 bool are_equal(const Value& left, const Value& right);
 
+/// As assignment, but quick where both are mostly numbers, as a point and its changed copy are.
+void copy_into(Value& copy, const Value& typed);
+
 }  // namespace assay

@@ -12,12 +12,14 @@
 #include "model/numbers.h"
 #include "worker/layout.h"
 #include "worker/stand_ins.h"
+#include "worker/trace.h"
 
 namespace assay {
 namespace {
 
 constexpr std::size_t most_objects = 200'000;
 constexpr std::size_t most_listed = 16384;
+constexpr std::size_t steps_per_object = 12;
 constexpr std::size_t deepest = deepest_json - 20;
 
 std::optional<std::string> peek_text(std::uintptr_t address) {
@@ -52,6 +54,7 @@ std::string peek(std::uintptr_t address, std::size_t size) {
 Value Capture::object(TypeId id, const char* start, const std::string& path) {
     const Type& type = unit_.types[id];
     is_cut_ = is_cut_ || ++objects_ > most_objects || depth_ > deepest;
+    current_trace.steps += steps_per_object;
     if (is_cut_) return {};
     if (type.is_number()) return stored_number(type, read_number(type, start));
     if (type.kind == TypeKind::Pointer) return pointer(type, pointer_at(start), path);
@@ -116,7 +119,7 @@ Value Capture::elements(TypeId element, std::string_view content, const std::str
     const Type& type = unit_.types[element];
     if (type.is_byte()) return Value::of_bytes(content);
     std::size_t count = type.size != 0 ? content.size() / type.size : 0;
-    if (is_array && count > most_objects / 100) {
+    if (is_array && count > (type.is_number() ? 8 : most_objects / 100)) {
         // The stored form drops the zeros at the end anyway, and a large array is mostly those.
         count = std::min(count, ((content.find_last_not_of('\0') + 1) / type.size) + 4);
     }

@@ -140,7 +140,9 @@ Stop Executor::call_subject(const Call& call, const Conditions& conditions) {
     error_number_ = error_number_before_;
     allocation_count = {.failing = failing_allocation_};
     if (conditions.is_observed) {
+        const std::uint64_t steps = current_trace.steps;
         remember(call);
+        current_trace.step_limit += std::min(current_trace.steps - steps, ~current_trace.step_limit);
         world_.start_recording();
     }
     std::memset(arguments_.back(), conditions.fill, subject_.unit.types[subject_.function().result].size);

@@ -76,12 +76,19 @@ namespace {
     return before;
 }
 
+[[gnu::always_inline]] inline void log_event(const Event& event) {
+    std::vector<Event>& events = current_trace.log.events;
+    // There is always room, and saying so keeps a call out of every probe.
+    if (events.size() == events.capacity()) __builtin_unreachable();
+    events.push_back(event);
+}
+
 [[gnu::always_inline]] inline int decide(Goal site, int result, std::uint64_t left, std::uint64_t right) {
     site += current_trace.shift;
     const Goal goal = site + static_cast<Goal>(result);
     if (hit(goal) < most_logged_hits) {
         const std::uint32_t visit = current_trace.hits[site] + current_trace.hits[site + 1] - 1;
-        current_trace.log.events.push_back({site, goal, visit, left, right});
+        log_event({site, goal, visit, left, right});
     }
     return result;
 }
@@ -95,15 +102,15 @@ int assay_step(unsigned goal) {
     return 1;
 }
 
-int assay_test(unsigned goal, unsigned long value) {
+[[gnu::flatten]] int assay_test(unsigned goal, unsigned long value) {
     return decide(goal, value != 0 ? 1 : 0, value, 0);
 }
 
-int assay_compare(unsigned goal, int result, unsigned long left, unsigned long right) {
+[[gnu::flatten]] int assay_compare(unsigned goal, int result, unsigned long left, unsigned long right) {
     return decide(goal, result, left, right);
 }
 
-int assay_compare_reals(unsigned goal, int result, double left, double right) {
+[[gnu::flatten]] int assay_compare_reals(unsigned goal, int result, double left, double right) {
     return decide(goal, result, std::bit_cast<std::uint64_t>(left), std::bit_cast<std::uint64_t>(right));
 }
 
@@ -124,7 +131,7 @@ int assay_conclude(unsigned goal, int result) {
     return decide(goal, result, *left == *right ? 0 : 1, 0);
 }
 
-unsigned long assay_switch(unsigned goal, unsigned long value) {
+[[gnu::flatten]] unsigned long assay_switch(unsigned goal, unsigned long value) {
     goal += current_trace.shift;
     const std::vector<Case>& cases = current_trace.sites[goal]->cases;
     const auto chosen = std::ranges::find_if(cases, [&](const Case& option) {
@@ -136,7 +143,7 @@ unsigned long assay_switch(unsigned goal, unsigned long value) {
         std::uint32_t visits = 0;
         for (std::size_t outcome = 0; outcome <= cases.size(); ++outcome)
             visits += current_trace.hits[goal + outcome];
-        current_trace.log.events.push_back({goal, taken, visits - 1, value, 0});
+        log_event({goal, taken, visits - 1, value, 0});
     }
     return value;
 }
