@@ -1,6 +1,7 @@
 #include "cli/commands.h"
 #include "discover/discovery.h"
 #include "discover/project.h"
+#include "report/console.h"
 #include "report/discovery_summary.h"
 #include "support/interrupt.h"
 
@@ -26,6 +27,28 @@ Diagnostic shortened(Diagnostic cause, std::set<std::string>& quoted) {
 
 }  // namespace
 
+namespace {
+
+/// A rule can be about a source that is not given, so only a likely slip is mentioned.
+void warn_of_misspelled_rules(const ProjectWork& project) {
+    if (project.sources.empty()) return;
+    for (const FunctionRule& rule : *project.sources.front().workshop->program().subject().rules) {
+        Strings names;
+        bool is_used = false;
+        for (const SourceWork& source : project.sources) {
+            for (const Function& function : source.unit().functions) {
+                is_used = is_used || rule.applies_to(function);
+                names.emplace_back(function.plain_name());
+            }
+        }
+        const std::string hint = is_used ? "" : suggestion(rule.name, names);
+        if (!hint.empty())
+            print_warning({"none of these sources defines " + visible_string(rule.name) + hint, rule.place});
+    }
+}
+
+}  // namespace
+
 ExitStatus discover_command(const Arguments& arguments) {
     const Clock::time_point start = Clock::now();
     const DiscoveryOptions& options = arguments.discovery;
@@ -45,6 +68,7 @@ ExitStatus discover_command(const Arguments& arguments) {
             conclusion.add(is_brief ? shortened(cause, quoted) : cause);
     }
     if (project->sources.empty()) return conclusion.status(false, false);
+    warn_of_misspelled_rules(*project);
     const DiscoveryTotals totals = print_summary(*project, options, Clock::now() - start);
     const bool has_functions = std::ranges::any_of(
         project->sources, [](const SourceWork& source) { return !source.functions.empty(); });

@@ -103,7 +103,9 @@ std::string Project::verdicts(const std::string& options) const {
 
 Ran Project::run_exported(const std::string& stem, const std::string& flags) const {
     expect(0, "test -d out || assay export -o out");
-    expect(0, "$CC -w -fsanitize=address,undefined -fno-sanitize-recover=all 'out/" + stem + "_test.c' " +
-                  flags + " -lm -o out/test");
+    const std::string file = "out/" + stem + "_test.c";
+    expect(0, (exists(file) ? "$CC '" + file : "$CXX '" + file + "pp") +
+                  "' -w -fsanitize=address,undefined -fno-sanitize-recover=all " + flags +
+                  " -lm -o out/test");
     return shell("out/test");
 }
