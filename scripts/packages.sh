@@ -18,7 +18,8 @@ need_packages() {
 
 need_build_packages() {
     need_packages gcc g++ binutils cmake ninja-build pkg-config libclang-19-dev libcli11-dev libfmt-dev \
-        libtomlplusplus-dev nlohmann-json3-dev libsimdjson-dev libxxhash-dev libseccomp-dev libcereal-dev libre2-dev libpugixml-dev
+        libtomlplusplus-dev nlohmann-json3-dev libsimdjson-dev libxxhash-dev libseccomp-dev libcereal-dev libre2-dev libpugixml-dev \
+        zlib1g-dev
 }
 
 need_test_packages() {
