@@ -75,7 +75,9 @@ Definitions::Definitions(const Parse& parse) : language_(parse.language()) {
 
 void Definitions::index(CXCursor cursor) {
     const bool is_cpp = language_ == Language::Cpp;
-    if (is_cpp && is_in_system_header(cursor)) return;
+    // GCC counts a name that a system header's macro has pasted together as that header's.
+    const bool is_test = cursor.kind == CXCursor_FunctionDecl && name_of(cursor).starts_with("assay_target_");
+    if (is_cpp && is_in_system_header(cursor) && !is_test) return;
     if (is_function(cursor)) return index_function(cursor);
     if (cursor.kind == CXCursor_OverloadedDeclRef) {
         for (unsigned index = 0; index < clang().getNumOverloadedDecls(cursor); ++index) {
