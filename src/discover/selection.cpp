@@ -129,8 +129,10 @@ void select_rows(SourceWork& source) {
     for (FunctionWork& function : source.functions) {
         if (!function.is_searched) continue;
         Selection& selection = selections.emplace_back(unit, function);
-        selection.add(
-            [&](Goal goal) { return unit.site_of(goal).function == unit.owner_of(function.index); });
+        selection.add([&](Goal goal) {
+            return unit.functions[function.index].is_hand_written ||
+                   unit.site_of(goal).function == unit.owner_of(function.index);
+        });
         selection.collect(&TracedRow::shown, source.covered);
     }
     // A goal in a callee needs a row in only one of its callers.
