@@ -1,8 +1,9 @@
 # What is in runtime/ is embedded, so that the one binary needs no files beside it.
 
 # These are compiled once, here, and are linked into users' programs. Each becomes a function in runtime_objects.h.
-set(runtime_objects spec/worker cc/trace cc/fork_point)
+set(runtime_objects spec/worker cc/trace cc/fork_point target/rows)
 set(spec_worker_flags -O1)
+set(target_rows_flags -O1)
 set(cc_trace_flags -O1 -ffreestanding -fno-stack-protector)
 set(cc_fork_point_flags ${cc_trace_flags})
 
@@ -35,7 +36,7 @@ file(CONFIGURE OUTPUT ${generated}/runtime_objects.cpp @ONLY
 set_source_files_properties(${generated}/runtime_objects.cpp PROPERTIES OBJECT_DEPENDS "${objects}")
 
 # Each other file becomes a string in runtime_texts.h.
-list(REMOVE_ITEM runtime_files .clang-tidy cc/bare.h cc/protocol.h)
+list(REMOVE_ITEM runtime_files .clang-tidy cc/bare.h cc/protocol.h target/link.h target/protocol.h)
 set(definitions "")
 foreach(name IN LISTS runtime_files)
     set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS runtime/${name})

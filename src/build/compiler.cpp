@@ -5,6 +5,7 @@
 #include <cstdlib>
 
 #include "build/cache.h"
+#include "build/target_headers.h"
 #include "support/hash.h"
 #include "support/memo.h"
 
@@ -24,6 +25,8 @@ Strings front_end_arguments(Language language, const fs::path& source, const Fla
                             Strings arguments) {
     for (const Strings* part : {&flags.language, &flags.tuning, &flags.preprocessing})
         append(arguments, *part);
+    if (const Result<fs::path> headers = project_target_headers())
+        append(arguments, {"-idirafter", *headers});
     // Fortified headers rename calls. The prefix map keeps the checkout's place out of __FILE__.
     append(arguments, {"-D__DATE__=" + c_literal(fixed_date), "-D__TIME__=" + c_literal(fixed_time)});
     append(arguments,

@@ -7,6 +7,7 @@
 #include "cli/arguments.h"
 #include "search/protocol.h"
 #include "support/interrupt.h"
+#include "target/row_server.h"
 #include "worker/replay.h"
 
 namespace assay {
@@ -21,6 +22,10 @@ namespace {
 
 ExitStatus dispatch(const Strings& words) {
     if (words.size() == 2 && words.front() == "__worker") work(words.back());
+    if (words.size() == 2 && words.front() == "__rows") {
+        serve_rows(words.back());
+        return ExitStatus::Success;
+    }
     for (const Adapter& adapter : adapters) {
         if (!words.empty() && words.front() == adapter.name)
             return adapter.command({words.begin() + 1, words.end()});
@@ -36,7 +41,7 @@ ExitStatus dispatch(const Strings& words) {
 ExitStatus run(Strings words) {
     // Linked under the name of a tool that it replaces, it is that command.
     words.front() = fs::path(words.front()).filename();
-    if (!is_among(words.front(), "testman mts tablix2_test")) words.erase(words.begin());
+    if (!is_among(words.front(), "testman mts tablix2_test cocotestengine")) words.erase(words.begin());
     const ExitStatus status = dispatch(words);
     if (std::fflush(stdout) == 0) return status;
     return give_up({"cannot write the output: " + last_system_error()});

@@ -1,5 +1,6 @@
 #include "discover/discovery.h"
 
+#include <cmath>
 #include <mutex>
 
 #include "discover/journal.h"
@@ -14,8 +15,6 @@
 
 namespace assay {
 namespace {
-
-constexpr Seconds between_saves{50};
 
 bool has_gained(const SearchTurn& turn, std::size_t rows_before) {
     const std::vector<TracedRow>& offered = turn.function->offered;
@@ -88,6 +87,11 @@ private:
         if (!progress_.searching.empty()) show_(progress_);
     }
 
+    BranchCount branches_before(const SearchTurn& turn) {
+        const std::lock_guard lock(guard_);
+        return wanted_branches(*turn.source, *turn.function);
+    }
+
     Result<SearchEnd> search(const SearchTurn& turn, double seconds) {
         FunctionWork& work = *turn.function;
         const Callee callee =
@@ -100,7 +104,14 @@ private:
                               .seed = hash_of(work.table.function, options_.seed + tries),
                               .most_tries = options_.most_tries - std::min(tries, options_.most_tries - 1),
                               .seconds = seconds,
-                              .patience = options_.patience * turn.patience};
+                              .patience = options_.patience * turn.patience,
+                              .seconds_between_harvests = options_.between_saves.count()};
+        const BranchCount start = branches_before(turn);
+        if (options_.enough_coverage) {
+            const auto enough = static_cast<std::size_t>(
+                std::ceil(*options_.enough_coverage * static_cast<double>(start.total) / 100));
+            request.enough_branches = enough - std::min(enough, start.taken);
+        }
         for (const auto* rows : {&work.old_rows, &work.offered}) {
             for (const TracedRow& row : *rows) request.rows.push_back(row.row.inputs);
         }
@@ -121,8 +132,11 @@ private:
             work.tries = before.tries + report.tries;
             work.search_seconds = before.search_seconds + report.seconds;
             work.is_cut_short = report.state != SearchState::Finished;
+            progress_.rows = work.old_rows.size() + before.offered.size() + report.inputs;
+            progress_.taken_branches = std::min(start.taken + report.branches, start.total);
+            progress_.branches = start.total;
             const bool is_checkpoint = report.harvest && report.state == SearchState::Running;
-            if (is_checkpoint || Clock::now() - last_save_ >= between_saves) save_all();
+            if (is_checkpoint || Clock::now() - last_save_ >= options_.between_saves) save_all();
             show_(progress_);
         };
         const SearchEnd end = TRY(run_search(callee.library.worker, std::move(request), receive));
@@ -171,6 +185,16 @@ private:
 };
 
 }  // namespace
+
+BranchCount wanted_branches(const SourceWork& source, const FunctionWork& function) {
+    BranchCount count;
+    for (const Goal goal : function.wanted) {
+        if (!source.unit().site_of(goal).is_branch(goal)) continue;
+        ++count.total;
+        count.taken += source.covered.contains(goal) ? 1 : 0;
+    }
+    return count;
+}
 
 void discover(ProjectWork& project, const DiscoveryOptions& options, const ShowProgress& show) {
     study_old_rows(project, options, show);

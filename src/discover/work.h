@@ -3,6 +3,7 @@
 #include <functional>
 #include <limits>
 #include <memory>
+#include <optional>
 #include <set>
 #include <string>
 #include <vector>
@@ -24,6 +25,9 @@ struct DiscoveryOptions {
     std::uint64_t most_tries = std::numeric_limits<std::uint64_t>::max();
     double most_seconds = std::numeric_limits<double>::infinity();
     double patience = 1;
+    /// A function's search ends once its rows take this percentage of the branches that they should.
+    std::optional<double> enough_coverage;
+    Seconds between_saves{45};
     unsigned jobs = 1;
     Seconds timeout{10};
 };
@@ -110,6 +114,10 @@ struct DiscoveryProgress {
     std::size_t total = 0;
     std::uint64_t tries = 0;
     Strings searching;
+    /// Of the function that reported last: its rows so far, and the wanted branches that they take.
+    std::size_t rows = 0;
+    std::size_t taken_branches = 0;
+    std::size_t branches = 0;
 };
 
 /// Called by one thread at a time.

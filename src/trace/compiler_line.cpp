@@ -69,6 +69,7 @@ void CompilerLine::add_input(std::size_t position, std::string_view language) {
         if (extension == ".c") language = is_cpp_driver ? "c++" : "c";
         if (is_among(extension, ".cc .cpp .cxx .c++ .cp .C .CPP")) language = "c++";
     }
+    reads_source_ = reads_source_ || is_among(language, "c c++ c-header c++-header") || is_header(path);
     if (is_among(language, "c c++") && path != "-")
         sources_.push_back({path, language == "c" ? Language::C : Language::Cpp, position});
 }
@@ -79,6 +80,33 @@ bool CompilerLine::has(std::string_view options) const {
 
 bool CompilerLine::has_prefix(std::string_view prefix) const {
     return std::ranges::any_of(words_, [&](const std::string& word) { return word.starts_with(prefix); });
+}
+
+Strings CompilerLine::words_in(Role first, Role last) const {
+    Strings chosen;
+    for (std::size_t at = 0; at < words_.size(); ++at) {
+        if (roles_[at] >= first && roles_[at] <= last) chosen.push_back(words_[at]);
+    }
+    return chosen;
+}
+
+Strings CompilerLine::for_linker() const {
+    Strings chosen;
+    for (std::size_t at = 0; at < words_.size(); ++at) {
+        const bool is_source = std::ranges::count(sources_, at, &Source::position) != 0;
+        if (roles_[at] == Role::Option || (roles_[at] == Role::Input && !is_source))
+            chosen.push_back(words_[at]);
+    }
+    return chosen;
+}
+
+void CompilerLine::add_header_folder(const fs::path& folder) {
+    if (!reads_source_) return;
+    // Not at the end, where an option that lacks its value would take it for it.
+    const auto start = std::ranges::count(roles_, Role::Compiler);
+    words_.insert(words_.begin() + start, "-idirafter" + folder.string());
+    roles_.insert(roles_.begin() + start, Role::Headers);
+    for (Source& source : sources_) ++source.position;
 }
 
 Strings CompilerLine::for_preprocessing(const Source& source) const {
@@ -104,7 +132,7 @@ Strings CompilerLine::with_sources(const Strings& preprocessed) const {
                           preprocessed[next], "-x", language});
             ++next;
         } else if (roles_[at] != Role::Dependencies && roles_[at] != Role::Preprocessing &&
-                   words_[at] != "-pedantic-errors") {
+                   roles_[at] != Role::Headers && words_[at] != "-pedantic-errors") {
             line.push_back(words_[at]);
         }
     }

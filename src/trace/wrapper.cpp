@@ -1,9 +1,12 @@
 #include "trace/wrapper.h"
 
+#include "build/target_headers.h"
 #include "run/scratch.h"
 #include "runtime_objects.h"
-#include "trace/compiler_line.h"
+#include "target/protocol.h"
+#include "trace/elf.h"
 #include "trace/instrumenting.h"
+#include "trace/keeping.h"
 
 namespace assay {
 namespace {
@@ -12,10 +15,23 @@ Result<Status> run_openly(Strings words) {
     return TRY(Process::start_interactive({std::move(words)}, {})).wait();
 }
 
+/// Only a program with hand-written tests takes its member. `main` is not in the index, so that any other
+/// program which lacks one still fails to link.
+std::string archive_for_targets() {
+    std::string object(runtime::target_rows_o());
+    std::error_code error;
+    const std::string own_path = fs::read_symlink("/proc/self/exe", error);
+    if (!own_path.empty() && own_path.size() < assay_path_room)
+        object.replace(object.find(ASSAY_PATH_MARK), own_path.size() + 1, own_path + '\0');
+    return archive_of("rows.o", object, {"assay_fetch", "assay_list_rows"});
+}
+
 /// What a line that links needs at its end.
 Result<Strings> runtime_for(const CompilerLine& line, const fs::path& folder) {
     if (!line.links()) return {};
-    Strings words = {"-x", "none"};
+    Strings words = {"-x", "none", folder / "link.o", folder / "targets.a"};
+    TRY(replace_file(folder / "link.o", object_keeping_link(line), Durability::Disposable));
+    TRY(replace_file(folder / "targets.a", archive_for_targets(), Durability::Disposable));
     // A sanitizer has to start before anything else, and keeps threads and process ids of its own.
     if (!line.has("-shared -nostdlib -nostartfiles") && !line.has_prefix("-fsanitize=")) {
         words.push_back(folder / "fork_point.o");
@@ -36,9 +52,10 @@ Result<Strings> instrument_sources(const CompilerLine& line, const fs::path& fol
         // Without -o, the object is named after this file.
         files.push_back(folder / std::to_string(files.size()) /
                         fs::path(source.path).filename().replace_extension(".i"));
+        const std::string kept = TRY(text_keeping_source(line, source, preprocessed.output));
         const std::string text =
             TRY(instrument(std::move(preprocessed.output), source.path, source.language, line.words()));
-        TRY(replace_file(files.back(), text, Durability::Disposable));
+        TRY(replace_file(files.back(), text + kept, Durability::Disposable));
     }
     return files;
 }
@@ -46,7 +63,8 @@ Result<Strings> instrument_sources(const CompilerLine& line, const fs::path& fol
 }  // namespace
 
 Result<Status> compile_with_probes(const Strings& words, const std::function<void(const Diagnostic&)>& warn) {
-    const CompilerLine line(words);
+    CompilerLine line(words);
+    if (const Result<fs::path> headers = user_target_headers()) line.add_header_folder(*headers);
     if (line.has("-") && !line.has("-E -M -MM -fsyntax-only"))
         warn({"a source on standard input cannot be read twice"});
     if (line.sources().empty() && !line.links()) return run_openly(line.words());

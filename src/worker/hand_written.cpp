@@ -21,9 +21,8 @@ struct RunningTest {
 RunningTest running_test;
 
 void record_output(const char* name, const auto& make_value) {
-    constexpr std::size_t most_outputs = 10'000;
     if (!running_test.is_observed) return;
-    if (running_test.outputs.items.size() == most_outputs)
+    if (running_test.outputs.items.size() == most_recorded_outputs)
         leave(Ending::TooLarge, "records too many outputs", nullptr);
     const Allocating own(Allocator::Worker);
     const std::size_t count = ++running_test.counts[name];
@@ -68,6 +67,13 @@ void assay_output_real(const char* name, double value) {
 
 void assay_output_text(const char* name, const char* text, unsigned long size) {
     record_output(name, [&] { return text != nullptr ? Value::of_text({text, size}) : Value{}; });
+}
+
+// A source that also has the rows run as GoogleTest tests calls this as it is loaded.
+void assay_list_rows(const char* /*folder*/, assay_row_visitor* /*visit*/) {}
+
+const char* assay_check_row(const char* /*folder*/, const char* /*test*/, unsigned long /*row*/) {
+    return "rows cannot be run from within a row";
 }
 
 }  // extern "C"
