@@ -40,6 +40,8 @@ private:
     void add_function(const Node& function) {
         if (function.begin < sources_.first) return;
         const Node& body = function.children.back();
+        // libclang gives a defaulted member a body that is not in the text.
+        if (body.end == 0 || text_[body.end - 1] != '}') return;
         const auto is_inside = [&](const ParseError& error) {
             return error.offset >= function.begin && error.offset < function.end;
         };
