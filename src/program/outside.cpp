@@ -77,7 +77,7 @@ Result<Libraries> survey_libraries(const Source& source, const Strings& symbols)
 
     // Only the linker knows which files the flags stand for. It lists them, and where each symbol is defined.
     const fs::path output = temporary_beside(TRY(state_folder()) / "cache" / "link");
-    Strings arguments = {"-shared", "-o", output, "-Wl,--trace"};
+    Strings arguments = {"-shared", "-o", output, "-Wl,--trace,-Bsymbolic"};
     for (const std::string& symbol : symbols) arguments.push_back(fmt::format("-Wl,-u,{0},-y,{0}", symbol));
     append(arguments, source.flags.linking);
     const Finished linked = TRY(source.compiler->invoke(arguments, {"LC_ALL=C"}));
