@@ -118,7 +118,7 @@ int sign(int x) {
 TEST_F(Targets, KeepTheirCodeThroughArchivesAndLibraries) {
     replace("lib.c", "return 7",
             "{ extern int far(void), shared(void); return far() + shared(); } if (0) return 0");
-    write("far.c", "int far(void) { return 40; }\n");
+    write("far.c", "int forty = 40;\nint far(void) { return forty; }\n");
     write("shared.c", "int shared(void) { return 2; }\n");
     expect(
         0,
@@ -184,6 +184,32 @@ COCOTEST(types) {
     EXPECT_THAT(expect(0, "./t"), HasSubstr("[       OK ] types.row_5"));
     replace("data/types.rows.json", "\"++calls\": 1", "\"++calls\": 2");
     EXPECT_THAT(expect(1, "./t"), HasSubstr("++calls=1 (should be 2)"));
+}
+
+TEST_F(Targets, ShareASourceWithGoogleTests) {
+    write("t.cpp", R"(#include "assay_gtest.h"
+extern "C" int sign(int x);
+ASSAY_TEST(sign) {
+    ASSAY_FETCH(int, x);
+    ASSAY_RECORD_AS("r", sign(x));
+}
+TEST(sign, IsOneForOne) { EXPECT_EQ(sign(1), 1); }
+ASSAY_GOOGLE_TESTS("data");
+)");
+    replace("lib.c", "return 7", "__builtin_exit(0)");
+    EXPECT_EQ(expect(0, "assay cc $CC -c lib.c && assay cc $CXX t.cpp lib.o -lgtest_main -lgtest -o t"), "");
+    store(R"({"in": {"x": 4711}, "out": {"r": 7}}, {"in": {"x": 1}, "out": {"r": 1}})");
+    const std::string output = expect(1, "./t");
+    EXPECT_THAT(output, HasSubstr("[  FAILED  ] sign.row_1"));
+    EXPECT_THAT(output, HasSubstr("[  PASSED  ] 2 tests."));
+    EXPECT_THAT(drive(67), HasSubstr("Passed: 1, Failed: 1."));
+}
+
+TEST_F(Targets, AreRefusedIfATestWouldBeLeftOut) {
+    write("more.c", "#include \"assay_test.h\"\nASSAY_TEST(more) { ASSAY_RECORD(1); }\n");
+    expect(0, "assay cc --write-headers . && $CC -c more.c && assay cc $CC t.c lib.c more.o -o t");
+    store(R"({"in": {"x": 1}, "out": {"r": 1}})");
+    EXPECT_THAT(drive(69), HasSubstr("some of its tests were not compiled by `assay cc`"));
 }
 
 TEST_F(Targets, NeedNoDriver) {

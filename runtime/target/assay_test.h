@@ -19,10 +19,10 @@
 #define ASSAY_RECORD(...) ASSAY_RECORD_AS(#__VA_ARGS__, __VA_ARGS__)
 #define ASSAY_RECORD_AS(name, ...) ASSAY_RECORDER((__VA_ARGS__))(name, (__VA_ARGS__))
 
-#define ASSAY_DEFINE_TEST(name, body, entry)                                          \
-    void body(void);                                                                  \
-    static const struct assay_entry entry                                             \
-        __attribute__((used, section("assay_entries"))) = {name, ASSAY_RUNNER(body)}; \
+#define ASSAY_DEFINE_TEST(name, body, entry)                                    \
+    void body(void);                                                            \
+    static const struct assay_entry entry ASSAY_KEPT                            \
+        __attribute__((section("assay_entries"))) = {name, ASSAY_RUNNER(body)}; \
     void body(void)
 
 #endif

@@ -4,6 +4,12 @@
 
 #include "target.h"
 
+#if __has_attribute(retain)
+#define ASSAY_KEPT __attribute__((used, retain))
+#else
+#define ASSAY_KEPT __attribute__((used))
+#endif
+
 /* Brings the runtime, and with it `main`, into any program that has a test. */
 static void* (*const assay_runtime)(const char*)__attribute__((used)) = assay_fetch;
 

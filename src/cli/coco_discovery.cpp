@@ -83,6 +83,9 @@ void CocoDriver::report_discovery(ProjectWork& project) {
             print_entry("FOUND", {.title = finding.what, .place = finding.place, .action = finding.call}, {});
     }
     Strings notes(test.notes.begin(), test.notes.end());
+    // A call that records nothing has no checked part either.
+    std::ranges::replace(notes, std::string("gives outputs that vary from run to run"),
+                         "records no output that is the same on each run");
     if (!notes.empty()) print_line("There is no row where the test " + join(notes, " or ") + ".");
     if (test.table.rows.empty()) {
         const std::string reason =

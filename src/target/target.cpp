@@ -47,11 +47,26 @@ bool has_google_tests(const KeptSource& source) {
     return source.text().value_or("").contains("/gtest/gtest.h\"");
 }
 
-bool is_needed_by(const std::vector<const Source*>& linked, const Source& source) {
-    return std::ranges::any_of(linked, [&](const Source* user) {
-        return std::ranges::any_of(user->unit().externals,
-                                   [&](const External& external) { return source.exports(external.name); });
-    });
+bool is_needed_by(const Recipe& recipe, const SourceFile& file) {
+    const auto source = load_source(file);
+    const auto is_exported = [&](const External& external) { return (*source)->exports(external.name); };
+    return source && std::ranges::any_of(recipe, [&](const SourceFile& other) {
+               const auto user = load_source(other);
+               return user && std::ranges::any_of((*user)->unit().externals, is_exported);
+           });
+}
+
+/// Of what the test can come to use, and nothing defines. Empty if there is none.
+Result<std::string> first_lacking_name(const Program& program, const std::string& test) {
+    const std::optional<std::uint32_t> index = program.subject().unit().find_function(test);
+    if (!index || !program.unit().functions[*index].is_hand_written ||
+        !program.unit().functions[*index].is_subject)
+        return fail("the test " + test + " cannot be read", {program.subject().file.path});
+    for (const std::string& symbol : program.reach(*index).outside) {
+        const auto use = program.outside().find(symbol);
+        if (use != program.outside().end() && use->second.is_undefined) return use->second.name;
+    }
+    return "";
 }
 
 }  // namespace
@@ -68,10 +83,13 @@ Result<Target> Target::open(const fs::path& program) {
     }
     target.sources_ = std::move(build.sources);
     target.link_ = std::move(*build.link);
+    std::size_t kept_tests = 0;
+    for (const KeptSource& source : target.sources_) kept_tests += source.tests.size();
+    if (kept_tests < build.linked_tests)
+        return fail("some of its tests were not compiled by `assay cc`, and could not be run", {program});
     TRY(target.add_libraries());
     for (const KeptSource& source : target.sources_) append(target.tests_, source.tests);
-    if (target.tests_.empty())
-        return fail("it has no COCOTEST or ASSAY_TEST in any source that `assay cc` compiled", {program});
+    if (target.tests_.empty()) return fail("it has no COCOTEST or ASSAY_TEST", {program});
     for (const KeptSource& source : target.sources_ | std::views::reverse) {
         Strings words;
         std::ranges::transform(source.compiler, std::back_inserter(words), shell_word);
@@ -147,51 +165,40 @@ Result<Recipe> Target::source_alone(const std::string& test) const {
     return Recipe{TRY(snapshot_of(source_of(test)))};
 }
 
-Result<Recipe> Target::recipe_of(const std::string& test) const {
-    TRY(check_libraries());
-    std::vector<const KeptSource*> candidates = {&source_of(test)};
-    for (const KeptSource& source : sources_) {
-        if (&source != candidates.front() && !has_google_tests(source)) candidates.push_back(&source);
-    }
-    Recipe files;
-    for (const KeptSource* source : candidates) files.push_back(TRY(snapshot_of(*source)));
-    append(files.front().flags, link_.flags);
-    in_parallel(files.size(), available_cores(),
-                [&](std::size_t index) { std::ignore = load_source(files[index]); });
-
+Result<Recipe> Target::recipe_of(const std::string& test, bool looks_among_tests) const {
     // A source that nothing calls may still have a constructor that matters. One of tests has to be needed.
-    std::vector<const Source*> linked;
-    std::vector<const Source*> others;
-    for (std::size_t index = 0; index < files.size(); ++index)
-        (index == 0 || candidates[index]->tests.empty() ? linked : others)
-            .push_back(TRY(load_source(files[index])).get());
-    const auto is_needed = [&](const Source* source) { return is_needed_by(linked, *source); };
+    Recipe recipe = TRY(source_alone(test));
+    append(recipe.front().flags, link_.flags);
+    Recipe others;
+    for (const KeptSource& source : sources_) {
+        if (&source == &source_of(test)) continue;
+        const bool has_tests = !source.tests.empty() || has_google_tests(source);
+        if (!has_tests || looks_among_tests)
+            (has_tests ? others : recipe).push_back(TRY(snapshot_of(source)));
+    }
+    in_parallel(recipe.size(), available_cores(),
+                [&](std::size_t index) { std::ignore = load_source(recipe[index]); });
+    const auto is_needed = [&](const SourceFile& file) { return is_needed_by(recipe, file); };
     for (auto next = std::ranges::find_if(others, is_needed); next != others.end();
          next = std::ranges::find_if(others, is_needed)) {
-        linked.push_back(*next);
+        recipe.push_back(*next);
         others.erase(next);
     }
-    Recipe recipe;
-    for (const Source* source : linked) recipe.push_back(source->file);
     return recipe;
 }
 
 Result<Workshop*> Target::workshop_of(const std::string& test) const {
-    Workshop* workshop = TRY(Workshop::of(TRY(recipe_of(test))));
-    const Program& program = workshop->program();
-    const std::optional<std::uint32_t> index = program.subject().unit().find_function(test);
-    if (!index || !program.unit().functions[*index].is_hand_written ||
-        !program.unit().functions[*index].is_subject)
-        return fail("the test " + test + " cannot be read", {program.subject().file.path});
-    for (const std::string& symbol : program.reach(*index).outside) {
-        const auto use = program.outside().find(symbol);
-        if (use == program.outside().end() || !use->second.is_undefined) continue;
-        return fail(
-            fmt::format("{} needs {}, which is in no source or library that `assay cc` has kept track of",
-                        test, use->second.name),
-            {program_});
+    TRY(check_libraries());
+    std::string lacking;
+    // Reading the other sources of tests takes long, and is seldom of use.
+    for (const bool looks_among_tests : {false, true}) {
+        Workshop* workshop = TRY(Workshop::of(TRY(recipe_of(test, looks_among_tests))));
+        lacking = TRY(first_lacking_name(workshop->program(), test));
+        if (lacking.empty()) return workshop;
     }
-    return workshop;
+    return fail(fmt::format("{} needs {}, which is in no source or library that `assay cc` has kept track of",
+                            test, lacking),
+                {program_});
 }
 
 }  // namespace assay

@@ -30,7 +30,7 @@ public:
 private:
     Result<> add_libraries();
     Result<> check_libraries() const;
-    Result<Recipe> recipe_of(const std::string& test) const;
+    Result<Recipe> recipe_of(const std::string& test, bool looks_among_tests) const;
     const KeptSource& source_of(const std::string& test) const;
 
     fs::path program_;

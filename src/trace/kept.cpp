@@ -1,8 +1,7 @@
 #include "trace/kept.h"
 
+#include <target.h>
 #include <zlib.h>
-
-#include <cstring>
 
 #include "support/archive.h"
 #include "trace/elf.h"
@@ -58,7 +57,8 @@ std::string record_of(const KeptLink& link) {
 
 Result<KeptBuild> read_kept_build(const fs::path& program) {
     const std::string file = TRY(read_file(program));
-    KeptBuild build;
+    KeptBuild build{.linked_tests =
+                        section_of(file, "assay_entries").value_or("").size() / sizeof(assay_entry)};
     for (std::string_view rest = section_of(file, kept_section).value_or(""); !rest.empty();) {
         const auto size = unpack<std::uint64_t>(rest.substr(std::min(record_word, rest.size())));
         if (!size || *size > rest.size() - (2 * record_word))

@@ -40,6 +40,7 @@ struct KeptLink {
 struct KeptBuild {
     std::vector<KeptSource> sources;
     std::optional<KeptLink> link;
+    std::size_t linked_tests = 0;  ///< The hand-written ones in the program, whoever compiled them.
 };
 
 std::string record_of(const KeptSource& source);

@@ -42,22 +42,34 @@ Result<Strings> runtime_for(const CompilerLine& line, const fs::path& folder) {
     return words;
 }
 
-Result<Strings> instrument_sources(const CompilerLine& line, const fs::path& folder) {
-    Strings files;
+/// The preprocessed files of a line's sources. Both kinds keep their text in the object.
+struct PreparedSources {
+    Strings probed;
+    Strings unprobed;
+    std::vector<Diagnostic> warnings;
+};
+
+Result<PreparedSources> instrument_sources(const CompilerLine& line, const fs::path& folder) {
+    PreparedSources prepared;
     for (const CompilerLine::Source& source : line.sources()) {
-        Finished preprocessed = TRY(run_tool({line.for_preprocessing(source)}));
+        const Finished preprocessed = TRY(run_tool({line.for_preprocessing(source)}));
         if (!preprocessed.status.is_clean())
             return std::unexpected(
                 Diagnostic{"it cannot be preprocessed", {source.path}, preprocessed.errors});
+        const std::string& text = preprocessed.output;
+        const std::string kept = TRY(text_keeping_source(line, source, text));
+        const Result<std::string> probed = instrument(text, source.path, source.language, line.words());
+        if (!probed && probed.error().cause == Cause::Build) return std::unexpected(probed.error());
+        if (!probed) prepared.warnings.push_back(probed.error());
         // Without -o, the object is named after this file.
-        files.push_back(folder / std::to_string(files.size()) /
-                        fs::path(source.path).filename().replace_extension(".i"));
-        const std::string kept = TRY(text_keeping_source(line, source, preprocessed.output));
-        const std::string text =
-            TRY(instrument(std::move(preprocessed.output), source.path, source.language, line.words()));
-        TRY(replace_file(files.back(), text + kept, Durability::Disposable));
+        const fs::path name =
+            std::to_string(prepared.probed.size()) / fs::path(source.path).filename().replace_extension(".i");
+        prepared.probed.push_back(folder / "probed" / name);
+        prepared.unprobed.push_back(folder / "unprobed" / name);
+        TRY(replace_file(prepared.probed.back(), probed.value_or(text) + kept, Durability::Disposable));
+        TRY(replace_file(prepared.unprobed.back(), text + kept, Durability::Disposable));
     }
-    return files;
+    return prepared;
 }
 
 }  // namespace
@@ -78,19 +90,23 @@ Result<Status> compile_with_probes(const Strings& words, const std::function<voi
     append(plain, runtime);
     if (line.sources().empty()) return run_openly(plain);
     Process plain_build = TRY(Process::start_interactive({plain}, {}));
-    const Result<Strings> files = instrument_sources(line, scratch.path());
+    const Result<PreparedSources> files = instrument_sources(line, scratch.path());
     if (const Status status = plain_build.wait(); !status.is_clean()) return status;
     if (!files) {
         if (files.error().cause == Cause::Build) return std::unexpected(files.error());
         warn(files.error());
         return Status{};
     }
-    Strings probed = line.with_sources(*files);
-    append(probed, runtime);
-    const Finished finished = TRY(run_tool({probed}));
+    std::ranges::for_each(files->warnings, warn);
+    const auto build = [&](const Strings& sources) {
+        Strings command = line.with_sources(sources);
+        append(command, runtime);
+        return run_tool({command});
+    };
+    const Finished finished = TRY(build(files->probed));
     if (finished.status.is_clean()) return finished.status;
     warn({"it does not compile with probes", {line.sources().front().path}, finished.errors});
-    return run_openly(plain);
+    return TRY(build(files->unprobed)).status.is_clean() ? Status{} : run_openly(plain);
 }
 
 }  // namespace assay
