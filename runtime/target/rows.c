@@ -107,7 +107,7 @@ static void run_row(const char* test) {
 static int judge_row(const char* ending) {
     (void)fseek(outputs, 0, SEEK_END);
     const size_t size = (size_t)ftell(outputs);
-    rewind(outputs);
+    (void)fseek(outputs, 0, SEEK_SET);
     char* recorded = malloc(size + 1);
     put_text(requests, "judge");
     put_text(requests, ending);

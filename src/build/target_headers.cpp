@@ -16,7 +16,7 @@ constexpr std::array<std::pair<std::string_view, std::string_view>, 6> target_he
     {{"assay_test.h", runtime::target_assay_test_h},
      {"assay_gtest.h", runtime::target_assay_gtest_h},
      {"CocoTestEngine.h", runtime::target_CocoTestEngine_h},
-     {"assay/recording.h", runtime::target_recording_h},
+     {"assay/recording.h", runtime::target_assay_recording_h},
      {"assay/target.h", runtime::target_h},
      {"assay/thrown.h", runtime::thrown_h}}};
 

@@ -91,7 +91,8 @@ void CocoDriver::report_discovery(ProjectWork& project) {
         const std::string reason =
             test.skip_reason.empty() ? "no input gives outputs that can be stored" : test.skip_reason;
         if (!interrupted())
-            return complain({"no row was found for " + arguments_.test + ": " + reason}, assay_target_error);
+            return complain({"no row was found for " + arguments_.test + ": " + reason},
+                            test.findings.empty() ? assay_target_error : assay_test_crashed);
         statuses_.insert(static_cast<int>(ExitStatus::Interrupted));
         return print_line("Interrupted before any row was found.");
     }
