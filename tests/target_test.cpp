@@ -196,7 +196,7 @@ ASSAY_TEST(sign) {
 TEST(sign, IsOneForOne) { EXPECT_EQ(sign(1), 1); }
 ASSAY_GOOGLE_TESTS("data");
 )");
-    replace("lib.c", "return 7", "__builtin_exit(0)");
+    replace("lib.c", "return 7", "{ void exit(int); exit(0); }");
     EXPECT_EQ(expect(0, "assay cc $CC -c lib.c && assay cc $CXX t.cpp lib.o -lgtest_main -lgtest -o t"), "");
     store(R"({"in": {"x": 4711}, "out": {"r": 7}}, {"in": {"x": 1}, "out": {"r": 1}})");
     const std::string output = expect(1, "./t");
