@@ -66,18 +66,19 @@ private:
     std::string bystander_;
 };
 
-TEST_F(Confinement, DiscoveryStopsCallsThatLeaveTheCode) {
-    const std::string summary = expect(0, "assay discover harm.c");
-    for (const char* name : {"remove", "fopen", "system", "kill", "socket"})
-        EXPECT_THAT(summary, HasSubstr(name));
-    EXPECT_EQ(rows("harm.c", "harm").size(), 1U);
+TEST_F(Confinement, CallsThatLeaveTheCodeGoToStubs) {
+    expect(0, "assay discover harm.c && assay run");
+    for (const char* call : {"remove('victim')", "fopen('victim', 'w')", "system('touch made')", "kill(",
+                             "connect(3, ", "truncate('victim', 0)"})
+        EXPECT_THAT(read(table("harm.c", "harm")), HasSubstr(call));
+    EXPECT_EQ(run_exported("harm").status, 0);
 }
 
-TEST_F(Confinement, ReplayStopsThemToo) {
+TEST_F(Confinement, ARowThatExpectsNoSuchCallFails) {
     write("f.c", "#define harm f\n#include \"harm.c\"\n");
     write_rows_for_each_way();
     EXPECT_EQ(verdicts(), "passed failed failed failed failed failed failed failed");
-    expect(1, "assay learn");
+    expect(0, "assay learn && assay run");
 }
 
 TEST_F(Confinement, TheKernelStopsALibraryThatNoStubCovers) {
@@ -95,8 +96,12 @@ TEST_F(Confinement, HoldsWhileConstructorsRun) {
           "#include \"harm.c\"\n__attribute__((constructor)) static void early(void) { harm(1); }\nint f(int "
           "way) { return 0; }\n");
     write_rows_for_each_way();
-    EXPECT_THAT(expect(1, "assay run"), HasSubstr("a constructor calls remove"));
-    EXPECT_THAT(expect(3, "assay discover f.c -t f"), HasSubstr("a constructor calls remove"));
+    expect(0, "assay run && $CC -shared -fPIC harm.c -o libharm.so");
+    replace("f.c", "#include \"harm.c\"", "int harm(int);");
+    EXPECT_THAT(expect(1, "assay run -- -L. -lharm"),
+                HasSubstr("a constructor makes a system call that is not allowed"));
+    EXPECT_THAT(expect(3, "assay discover f.c -t f -- -L. -lharm"),
+                HasSubstr("a constructor makes a system call"));
 }
 
 }  // namespace

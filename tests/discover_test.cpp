@@ -76,7 +76,7 @@ TEST_F(Discover, SourcesCallEachOther) {
           "#ifndef NINE\n#define NINE 9\n#endif\nint base = 4;\nstatic int same(void) { return NINE; }\nint "
           "b(int x) { return x == 1234 ? 11 * same() "
           ": 0; }\nint main(void) { return 1; }\n");
-    EXPECT_THAT(expect(0, "assay discover a.c"), HasSubstr("it needs b, base"));
+    EXPECT_THAT(expect(0, "assay discover a.c"), Not(HasSubstr("stubs")));
     EXPECT_THAT(expect(0, "assay discover a.c b.c"), HasSubstr("cover 4 of 4 branches"));
     EXPECT_THAT(expect(0, "assay discover a.c"), HasSubstr("cover 2 of 2 branches"));
     EXPECT_EQ(run_exported("a").status, 0);

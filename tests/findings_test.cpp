@@ -23,7 +23,7 @@ TEST_F(Findings, EachSiteIsReportedOnceWithItsSmallestInput) {
     EXPECT_THAT(summary, HasSubstr("; 10 findings"));
     EXPECT_THAT(summary,
                 HasSubstr("open: misbehaving.c:39: n == 9 is true\n      no row where it calls exit"));
-    EXPECT_THAT(summary, HasSubstr("skipped: it needs missing, which no given source or library defines"));
+    EXPECT_THAT(summary, HasSubstr("stubs stand in for what no source or library defines: missing"));
     expect(0, "assay run --repeat 4");
     EXPECT_EQ(run_exported("misbehaving").status, 0);
 }

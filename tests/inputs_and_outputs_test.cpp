@@ -20,7 +20,9 @@ private:
 };
 
 TEST_F(InputsAndOutputs, EveryBranchGetsARowThatPassesHereAndExported) {
-    EXPECT_THAT(summary(), HasSubstr("cover 83 of 83 branches; 0 findings, 1 function skipped"));
+    EXPECT_THAT(summary(),
+                HasSubstr("cover 83 of 83 branches; 1 finding and 2 doubtful, 1 function skipped"));
+    EXPECT_THAT(summary(), HasSubstr("length(node = [ring(value = 2)])"));
     EXPECT_THAT(summary(), HasSubstr("skipped: it is the program's entry point"));
     EXPECT_THAT(expect(0, "assay run --repeat 4"), EndsWith(" 0 failed, 0 skipped\n"));
     expect(0, "assay run -- -O2");

@@ -114,12 +114,12 @@ TEST_F(Projects, AFileThatFailsDoesNotStopTheRest) {
     write("src/syntax.c", "int syntax(int x) { return x +; }\n");
     write("src/assembly.c", "int assembly(int x) { __asm__(\"nonsense\"); return x; }\n");
     write("src/loading.c",
-          "#include <stdio.h>\nint loading(int x) { return x; }\n"
-          "__attribute__((constructor)) static void start(void) { remove(\"absent\"); }\n");
+          "#include <stdlib.h>\nint loading(int x) { return x; }\n"
+          "__attribute__((constructor)) static void start(void) { abort(); }\n");
     for (const std::string given : {"src", "src/good.c"}) {
         const std::string summary = expect(3, "assay discover " + given);
         for (const char* part :
-             {"syntax.c:1:31: error", "nonsense", "a constructor calls remove", "3 sources failed",
+             {"syntax.c:1:31: error", "nonsense", "a constructor calls abort", "3 sources failed",
               "it needs syntax from src/syntax.c", "it needs assembly from", "it needs loading from"})
             EXPECT_THAT(summary, HasSubstr(part)) << given;
         EXPECT_EQ(expect(0, "assay run && rm -r tests"), "2 passed, 0 failed, 0 skipped\n");

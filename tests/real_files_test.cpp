@@ -32,7 +32,7 @@ TEST_F(RealFiles, Filevercmp) {
 }
 
 TEST_F(RealFiles, ParseDuration) {
-    check("/usr/share/gnulib/lib/parse-duration.c", gnulib_flags, "cover 129 of 130", "(SEC_PER_DAY * 7)",
+    check("/usr/share/gnulib/lib/parse-duration.c", gnulib_flags, "cover 130 of 130", "(SEC_PER_DAY * 7)",
           "(SEC_PER_DAY * 6)");
 }
 

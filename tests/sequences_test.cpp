@@ -22,7 +22,7 @@ TEST_F(Sequences, WhatACallChangesInAnObjectIsAnOutput) {
     copy("tests/fixtures/objects.c");
     expect(0, "assay discover objects.c -t stack_push");
     replace("objects.c", "[stack->count++] = item;", "[stack->count++] = item + 1;");
-    EXPECT_THAT(expect(1, "assay run"), HasSubstr("stack->items"));
+    EXPECT_THAT(expect(1, "assay run"), HasSubstr("items[0] is 4, expected 3"));
     EXPECT_EQ(run_exported("objects").status, 1);
 }
 
@@ -63,7 +63,7 @@ TEST_F(Sequences, AStepThatFailsOrDoesNotFitNeverPasses) {
           "#include <stdlib.h>\ntypedef struct { int n; } T;\nT *t_new(int n) { return n < 0 ? NULL : "
           "calloc(1, sizeof(T)); }\n"
           "void t_bump(T *t) { t->n++; }\nint other(void) { return 1; }\nint f(T *t) { return t->n; }\n");
-    write_table("int (T *)", R"(["t"])", R"(
+    write_table("int (T *)", R"("t")", R"(
         {"in": {"t": {"$calls": [{"t_new": {"n": 1}}, {"t_bump": {}}]}}, "out": {"return": 1}},
         {"in": {"t": {"$calls": [{"t_new": {"n": -1}}]}}, "out": {"return": 0}},
         {"in": {"t": {"$calls": [{"other": {}}]}}, "out": {"return": 0}},

@@ -92,7 +92,11 @@ private:
     }
 
     bool find_source(const External& external, Look look, bool is_standard = false) {
-        const std::vector<fs::path> paths = pool_.definers(external, subject_.file.path, look);
+        std::vector<fs::path> paths = pool_.definers(external, subject_.file.path, look);
+        // A stub for the project's own code would hide its regressions, so the last look is also at the
+        // neighbours.
+        if (paths.empty() && look == Look::AtPreprocessedText)
+            paths = pool_.definers_beside(external, subject_.file);
         if (paths.empty()) return false;
         const fs::path best = std::ranges::min(paths, {}, [&](const fs::path& path) { return rank(path); });
         SourcePool::Entry& entry = pool_.add({best});

@@ -23,7 +23,10 @@ public:
                 return other->row.inputs == row.row.inputs;
             };
             if (gained.empty() || std::ranges::any_of(rows_, has_same_inputs)) continue;
-            needed_.insert(gained.begin(), gained.end());
+            // It then stands for the goals of callees that it passes too, so no other row is taken for those.
+            std::ranges::copy_if(row.shown, std::inserter(needed_, needed_.end()), [&](Goal goal) {
+                return work_.wanted.contains(goal) && counts_[goal] == 0;
+            });
             take(row);
         }
     }
@@ -129,10 +132,8 @@ void select_rows(SourceWork& source) {
     for (FunctionWork& function : source.functions) {
         if (!function.is_searched) continue;
         Selection& selection = selections.emplace_back(unit, function);
-        selection.add([&](Goal goal) {
-            return unit.functions[function.index].is_hand_written ||
-                   unit.site_of(goal).function == unit.owner_of(function.index);
-        });
+        selection.add(
+            [&](Goal goal) { return unit.site_of(goal).function == unit.owner_of(function.index); });
         selection.collect(&TracedRow::shown, source.covered);
     }
     // A goal in a callee needs a row in only one of its callers.

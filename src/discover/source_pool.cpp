@@ -79,4 +79,30 @@ std::vector<fs::path> SourcePool::definers(const External& wanted, const fs::pat
     return known_definers(wanted);
 }
 
+std::vector<fs::path> SourcePool::definers_beside(const External& wanted, const SourceFile& user) {
+    const fs::path folder = user.path.parent_path();
+    const auto builds =
+        settings_.compile_commands_for(folder).value_or(std::vector<const CompileCommands*>{});
+    if (std::ranges::any_of(builds,
+                            [&](const CompileCommands* commands) { return commands->contains(user.path); }))
+        return {};
+    const auto [neighbours, is_new] = folders_.try_emplace(folder);
+    std::error_code error;
+    for (const fs::directory_entry& entry :
+         is_new ? fs::directory_iterator(folder, error) : fs::directory_iterator())
+        neighbours->second[entry.path()];
+    const Index& index = index_of(neighbours->second, Look::AtText);
+    if (const auto found = index.find(unqualified(wanted.shown_name)); found != index.end()) {
+        for (const fs::path& path : found->second) {
+            // One that does not compile here, as the driver of a device may not, leaves its functions to
+            // stubs.
+            const SourceFile file{path, Flags::sort(user.flags).compiling()};
+            if (load_source(file)) add(file);
+        }
+    }
+    std::vector<fs::path> paths = known_definers(wanted);
+    std::erase_if(paths, [&](const fs::path& path) { return !entries_.at(path).source; });
+    return paths;
+}
+
 }  // namespace assay

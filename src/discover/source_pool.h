@@ -31,6 +31,8 @@ public:
 
     /// The sources that define a name, and the broken ones that seem to.
     std::vector<fs::path> definers(const External& wanted, const fs::path& user, Look look);
+    /// The sound sources in the folder of one that no build lists which define a name.
+    std::vector<fs::path> definers_beside(const External& wanted, const SourceFile& user);
 
 private:
     struct Definers {
@@ -45,6 +47,7 @@ private:
     const Settings& settings_;
     unsigned jobs_;
     std::map<fs::path, Entry> entries_;
+    std::map<fs::path, CompileCommands> folders_;  ///< The sources in each.
     std::vector<std::pair<const fs::path, Entry>*> order_;
     std::map<std::string, Definers> definers_;
     std::map<fs::path, std::set<std::string>> names_in_broken_;

@@ -95,6 +95,8 @@ private:
                                                        !has_word(parameter.name, "out result dst dest rx"));
         std::optional<std::size_t> size =
             target.is_byte() && !type.is_single ? size_for(index) : std::nullopt;
+        if (target.is_plain_char && is_input && has_word(parameter.name, "file path name filename"))
+            size.reset();
         // What follows a callback's `void *` is mostly about something else.
         if (size && plan_.stub.callback && target.kind == TypeKind::Void && index == 0) size.reset();
         if (plan_.signature.is_variadic && index + 1 == parameters().size() && target.is_plain_char)

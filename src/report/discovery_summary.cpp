@@ -60,7 +60,8 @@ public:
             print_line(fmt::format("{:<{}}  {}", shown_path(path), width, toned(Tone::Bad, "failed")));
         if (is_brief_ || !failed.empty()) print_line("");
         for (const std::string& note : project_.notes) print_line("note: " + note);
-        if (!project_.notes.empty()) print_line("");
+        const bool has_undefined = print_undefined();
+        if (!project_.notes.empty() || has_undefined) print_line("");
         const DiscoveryTotals totals = finish(elapsed);
         if (!failed.empty())
             print_line(toned(Tone::Bad, counted(failed.size(), "source") + " failed; the errors are above"));
@@ -68,6 +69,24 @@ public:
     }
 
 private:
+    bool print_undefined() const {
+        constexpr std::size_t most_named = 20;
+        std::set<std::string> undefined;
+        for (const SourceWork& source : project_.sources) {
+            for (const auto& [symbol, use] : source.workshop->program().outside()) {
+                if (use.is_undefined) undefined.insert(use.name);
+            }
+        }
+        Strings names(undefined.begin(), undefined.end());
+        if (names.size() > most_named && !options_.is_verbose) {
+            names.resize(most_named);
+            names.push_back(fmt::format("and {} more", undefined.size() - most_named));
+        }
+        if (!names.empty())
+            print_line("note: stubs stand in for what no source or library defines: " + join(names, ", "));
+        return !names.empty();
+    }
+
     void add_briefly(const SourceWork& source, std::size_t width) {
         const DiscoveryCounts before = counts_;
         Strings skipped;
@@ -166,6 +185,7 @@ private:
         const Function& function = unit.functions[work.index];
         std::vector<Goal> open = source.goals[work.index];
         const bool is_reached = !open.empty() && source.covered.contains(open.front());
+        if (function.is_hand_written) open.assign(work.wanted.begin(), work.wanted.end());
         if (!options_.functions.empty() && !is_reached &&
             std::ranges::none_of(options_.functions,
                                  [&](const std::string& name) { return function.answers_to(name); }))
@@ -175,8 +195,13 @@ private:
         std::erase_if(open, [&](Goal goal) { return source.covered.contains(goal); });
         const std::size_t rows = work.is_searched ? work.table.rows.size() : 0;
         count(work, rows, is_reached);
-        counts_.branches += function.twin ? 0 : branches;
-        counts_.covered += function.twin ? 0 : branches - open.size();
+        // Instantiations of one template share their branches, as hand-written tests do.
+        for (const Goal goal : function.is_hand_written ? std::vector(work.wanted.begin(), work.wanted.end())
+                                                        : source.goals[work.index]) {
+            if (!unit.site_of(goal).is_branch(goal) || !counted_.emplace(&source, goal).second) continue;
+            ++counts_.branches;
+            counts_.covered += source.covered.contains(goal) ? 1 : 0;
+        }
         if (is_brief_) return;
         print_line(fmt::format("  {:<{}}  {}  {}", shortened(function.name), width,
                                coverage_text(branches - open.size(), branches, open.empty() && is_reached),
@@ -233,6 +258,7 @@ private:
     bool is_brief_;
     std::map<Place, Finding> findings_;
     DiscoveryCounts counts_;
+    std::set<std::pair<const SourceWork*, Goal>> counted_;
     std::uint64_t tries_ = 0;
     double search_seconds_ = 0;
 };

@@ -49,8 +49,10 @@ private:
         if (!outputs) return 0;
         const Value* result = outputs->find(channel::result);
         const bool returns_zero = result != nullptr && is_blank(*result);
-        const auto written = static_cast<std::size_t>(std::ranges::count_if(
-            outputs->names, [](const std::string& name) { return name != channel::error_number; }));
+        const auto written =
+            static_cast<std::size_t>(std::ranges::count_if(outputs->names, [](const std::string& name) {
+                return name != channel::error_number && name != channel::standard_error;
+            }));
         return 1 + (2 * std::min(written, most_counted)) + (returns_zero ? 0 : 1) +
                (trials_.has_dull_result() ? 0 : 2);
     }

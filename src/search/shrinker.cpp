@@ -150,7 +150,8 @@ private:
         if (shape.form == Form::Sequence && (slot.path.size > 3 || is_bulky) &&
             accept_at(slot, [&](Value& value) { value = zero_value(shape); }))
             return;
-        if (at(slot).block != 0) accept_at(slot, [](Value& value) { value.block = 0; });
+        if (at(slot).block != 0 && !shape.is_argument_vector)
+            accept_at(slot, [](Value& value) { value.block = 0; });
         if (at(slot).padding > 1 && !accept_at(slot, [](Value& value) { value.padding = 1; })) {
             accept_at(slot, [&](Value& value) { value.padding = typical.padding; });
         }

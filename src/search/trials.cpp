@@ -3,6 +3,7 @@
 #include <csignal>
 
 #include "support/hash.h"
+#include "worker/stand_ins.h"
 
 namespace assay {
 namespace {
@@ -137,7 +138,9 @@ bool Trials::is_doubtful(const Value& point) const {
     const auto was_called = [&](std::uint32_t stub) {
         return subject.unit.stubs[stub].is_loose && executor_.world().answered(stub) != 0;
     };
-    return space_.is_invented(point) || space_.sets_globals(point) ||
+    const bool lacks_memory =
+        allocation_count.failing != 0 && allocation_count.made >= allocation_count.failing;
+    return lacks_memory || space_.is_invented(point) || space_.sets_globals(point) ||
            std::ranges::any_of(subject.stubs, was_called);
 }
 

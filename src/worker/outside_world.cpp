@@ -19,6 +19,7 @@ constexpr std::size_t most_kept = std::size_t{64} << 20;
 struct Surroundings {
     char* kept = static_cast<char*>(std::aligned_alloc(64, most_kept));
     std::size_t used = 0;
+    std::size_t used_at_start = 0;
     std::string record;
     std::vector<FILE*> files;
     FILE* own_input = stdin;
@@ -33,7 +34,9 @@ Surroundings& surroundings() {
 
 void OutsideWorld::attach(const LoadedCode& code, bool uses_getopt) {
     uses_getopt_ = uses_getopt;
-    surroundings();
+    // What constructors have opened stays open.
+    surroundings().files.clear();
+    surroundings().used_at_start = surroundings().used;
     if (void* take_over = code.symbol("assay_take_over_file_streams"))
         reinterpret_cast<void (*)()>(take_over)();
     answers_ = static_cast<char*>(code.symbol("assay_answers"));
@@ -49,7 +52,7 @@ void OutsideWorld::reset() const {
     Surroundings& state = surroundings();
     for (FILE* file : state.files) std::ignore = std::fclose(file);
     state.files.clear();
-    state.used = 0;
+    state.used = state.used_at_start;
     state.record.clear();
     stdin = state.own_input;
     if (!uses_getopt_) return;
