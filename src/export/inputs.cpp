@@ -10,10 +10,6 @@
 
 namespace assay {
 
-bool has_steps(const Value& typed) {
-    return typed.is(ValueKind::Steps) || std::ranges::any_of(typed.items, has_steps);
-}
-
 Strings InputWriter::prepare(const Call& call) {
     Strings arguments;
     const Function& subject = unit_.functions[call.function];

@@ -69,8 +69,6 @@ private:
     std::size_t answer_blocks_ = 0;
 };
 
-bool has_steps(const Value& typed);
-
 std::unique_ptr<InputWriter> c_input_writer(const Unit& unit, const std::vector<InputBlock>& blocks,
                                             RowNeeds& needs);
 std::unique_ptr<InputWriter> cpp_input_writer(const Unit& unit, const std::vector<InputBlock>& blocks,

@@ -98,4 +98,7 @@ bool is_blank(const Value& typed);
 /// An array of known size in the stored form, which leaves out the zeros at its end.
 Value stored_array(Value elements);
 
+/// Whether any calls come before the row's own.
+bool has_steps(const Value& typed);
+
 }  // namespace assay

@@ -239,4 +239,8 @@ bool is_empty(const Types& types, const Type& type, const Value& typed) {
     return !typed.items.empty() || (is_blank(typed) && !std::signbit(typed.real));
 }
 
+bool has_steps(const Value& typed) {
+    return typed.is(ValueKind::Step) || std::ranges::any_of(typed.items, has_steps);
+}
+
 }  // namespace assay

@@ -72,6 +72,16 @@ public:
                 operation.is_named_so =
                     function.calling == Calling::Constructor || has_word(function.plain_name(), starting);
             }
+            // To open or start something is to make it only if nothing else does.
+            const auto is_plainly_maker = [&](const Operation& operation) {
+                return operation.can_come_first() &&
+                       has_word(unit_.functions[operation.function].plain_name(),
+                                "init initialize initialise create new");
+            };
+            if (std::ranges::any_of(operations, is_plainly_maker))
+                std::erase_if(operations, [&](const Operation& operation) {
+                    return operation.effect == Effect::Initialises && !is_plainly_maker(operation);
+                });
             std::ranges::stable_sort(operations, {}, [&](const Operation& operation) {
                 const Function& function = unit_.functions[operation.function];
                 return std::tuple(!operation.can_come_first(), !operation.is_named_so,
@@ -140,6 +150,11 @@ std::string handle_of(const Types& types, TypeId pointer, const std::string& dec
         has_word(declared_type, "void voidp voidpf voidpc pvoid lpvoid gpointer"))
         return {};
     return replace_all(replace_all(replace_all(declared_type, "const", ""), "restrict", ""), " ", "");
+}
+
+bool is_named_as_destructor(const Function& function) {
+    return function.calling == Calling::Destructor || has_word(function.plain_name(), ending) ||
+           has_word(function.plain_name(), "delete");
 }
 
 Lifecycles lifecycles_of(const Unit& unit, const std::function<bool(std::uint32_t function)>& is_callable) {

@@ -49,6 +49,8 @@ Effect effect_of(const Unit& unit, const Type& pointer, const Value& step, bool 
 /// object.
 Result<> check_step(const Unit& unit, const Type* pointer, const Value& step, bool is_first);
 
+bool is_named_as_destructor(const Function& function);
+
 /// Whether one of the space-separated `words` is in a name, as `new` is in `listNew` and not in `renew`.
 bool has_word(std::string_view name, std::string_view words);
 

@@ -27,7 +27,7 @@ Strings variant_flags(const Source& source, Variant variant) {
     if (variant == Variant::Debuggable) append(flags, {"-g2", "-g"});
     if (variant != Variant::Sanitized && variant != Variant::Probed) return flags;
 
-    append(flags, {"-fsanitize=undefined,float-cast-overflow", "-fno-builtin", "-fno-omit-frame-pointer"});
+    append(flags, {"-fsanitize=undefined,float-cast-overflow", "-fno-omit-frame-pointer"});
     if (compiler.is_clang()) flags.emplace_back("-fno-sanitize=function");
     if (compiler.language() == Language::Cpp) flags.emplace_back("-fno-sanitize=vptr");
     // A variable that is read before it is set then has one value here, and others in the plain builds.
@@ -35,7 +35,7 @@ Strings variant_flags(const Source& source, Variant variant) {
         flags.emplace_back("-ftrivial-auto-var-init=pattern");
     if (variant == Variant::Sanitized) append(flags, {"-fsanitize=address", "-fno-sanitize-recover=all"});
     if (variant == Variant::Probed)
-        append(flags, {"-fsanitize-undefined-trap-on-error", "-fno-sanitize=alignment",
+        append(flags, {"-fno-builtin", "-fsanitize-undefined-trap-on-error", "-fno-sanitize=alignment",
                        "-fstack-protector-strong", "-fno-plt"});
     return flags;
 }

@@ -37,7 +37,7 @@ InputSpace::InputSpace(const Executor& executor)
     : subject_(executor.subject()), world_(executor.world()), shapes_(subject_) {
     const Unit& unit = subject_.unit;
     const std::vector<Member>& parameters = subject_.function().parameters;
-    root_.parts = shapes_.of_parameters(parameters);
+    root_.parts = shapes_.of_subject();
     for (std::uint32_t index = 0; index < parameters.size(); ++index)
         inputs_.push_back({subject_.parameter_names[index], Role::Parameter, index, parameters[index].type});
     if (const Shape* calls = shapes_.of_preparation())

@@ -80,7 +80,7 @@ private:
         const bool is_compared = member.uses.has(Use::Compared);
         const bool is_end = is_compared && (mentions(member.name, "end last lim stop eof") ||
                                             !member.uses.has(Use::Dereferenced));
-        const bool is_cursor = is_compared && mentions(member.name, "cur pos ptr point mid");
+        const bool is_cursor = is_compared && mentions(member.name, "cur pos ptr point mid top head tail");
         for (std::size_t block = index; (is_end || is_cursor) && block-- > 0;) {
             if (!holds_same_elements(block, index) || shapes_[block]->partner) continue;
             const bool is_walked =

@@ -131,7 +131,7 @@ Value polish_mishap(Trials& trials, std::uint64_t site, const Mishap& mishap, st
     const std::uint64_t last_cost = trials.cost() + effort;
     const auto holds = [&](Value& changed) {
         const Stop stop = trials.call(changed);
-        return (mishap.is_doubtful || !trials.is_doubtful(changed)) &&
+        return (mishap.is_doubtful || (!stop.may_be_misuse && !trials.is_doubtful(changed))) &&
                trials.site_of(stop.completed() ? trials.double_check(changed) : stop, changed) == site &&
                trials.is_fair_on_both_sides(changed);
     };

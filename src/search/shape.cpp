@@ -63,6 +63,24 @@ bool Shapes::offers(std::size_t stub) const {
     });
 }
 
+std::vector<const Shape*> Shapes::of_subject() {
+    std::vector<const Shape*> shapes = of_parameters(subject_.function().parameters);
+    for (const auto& [handle, operations] : subject_.lifecycles) {
+        for (const Operation& operation : operations) {
+            const bool is_it =
+                operation.function == subject_.function_index && operation.effect == Effect::Initialises;
+            if (!is_it || has_word(subject_.function().plain_name(), "reset")) continue;
+            // An initialiser is given raw storage. An object in use would be lost.
+            Shape& storage = shapes_.emplace_back(*shapes[*operation.self]);
+            if (storage.is_made_only) continue;
+            storage.steps = nullptr;
+            storage.is_meant_to_be_made = false;
+            shapes[*operation.self] = &storage;
+        }
+    }
+    return shapes;
+}
+
 void Shapes::add_steps(const Member& member, Shape& shape) {
     if (!has_maker(subject_.unit, member, subject_.lifecycles)) return;
     const auto& [handle, operations] =

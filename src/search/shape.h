@@ -89,6 +89,7 @@ public:
     std::vector<const Shape*> of_state(const std::vector<Member>& variables) {
         return of_group(variables, false);
     }
+    std::vector<const Shape*> of_subject();
     /// Null if no function shares state with the subject.
     const Shape* of_preparation();
     /// Whether some pointer among the shapes so far can be to this stub.

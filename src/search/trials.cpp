@@ -140,6 +140,16 @@ bool Trials::is_doubtful(const Value& point) const {
     };
     const bool lacks_memory =
         allocation_count.failing != 0 && allocation_count.made >= allocation_count.failing;
+    // Nothing says which member of a union its tag stands for.
+    const auto has_union = [&](const Member& parameter) {
+        const Types& types = subject.unit.types;
+        const Type& type = types[parameter.type];
+        const Type& object = type.kind == TypeKind::Pointer ? types[type.element] : type;
+        return std::ranges::any_of(object.fields, [&](const Member& field) {
+            return field.union_end != 0 || !types[field.type].overlays.empty();
+        });
+    };
+    if (!has_steps(point) && std::ranges::any_of(subject.function().parameters, has_union)) return true;
     return lacks_memory || space_.is_invented(point) || space_.sets_globals(point) ||
            std::ranges::any_of(subject.stubs, was_called);
 }
@@ -149,8 +159,9 @@ void Trials::file_mishap(const Stop& stop, Value& point) {
         first_trouble_ = stop.signal == SIGSEGV && space_.has_tokens(point)
                              ? "needs an object that no given source makes"
                              : trouble_of(stop);
-    // What is doubtful in another function is left to that one's own search.
+    // What goes wrong in an earlier call, or is doubtful in a callee, is left to that function's own search.
     const Subject& subject = executor_.subject();
+    if (current_trace.shift != 0 && stop.ending != Ending::Blocked) return;
     const bool is_own =
         current_trace.last < current_trace.own_goals &&
         (archive_.is_wanted(current_trace.last) ||
@@ -163,10 +174,10 @@ void Trials::file_mishap(const Stop& stop, Value& point) {
     // Shrinking will do the rest.
     constexpr std::size_t most_compared = 200;
     if (known != mishaps_.end() && ++known->second.repeats > most_compared &&
-        (!known->second.is_doubtful || is_doubtful(point)))
+        (!known->second.is_doubtful || stop.may_be_misuse || is_doubtful(point)))
         return;
     const std::size_t size = complexity(point);
-    const bool has_doubt = is_doubtful(point);
+    const bool has_doubt = stop.may_be_misuse || is_doubtful(point);
     if (known != mishaps_.end() &&
         std::pair(known->second.is_doubtful, known->second.complexity) <= std::pair(has_doubt, size))
         return;

@@ -23,6 +23,14 @@ bool has_product(const Node& node) {
            std::ranges::any_of(node.children, has_product);
 }
 
+/// What `assert` expands to.
+bool is_assertion(const Node& node) {
+    if ((!node.is(CXCursor_IfStmt) && !node.is(CXCursor_ConditionalOperator)) || node.children.size() < 2)
+        return false;
+    const std::optional<CXCursor> callee = node.children.back().bare().callee();
+    return callee && name_of(*callee) == "__assert_fail";
+}
+
 bool is_step(const Node& node) {
     return node.is(CXCursor_UnaryOperator) && node.unary_operator() >= CXUnaryOperator_PostInc &&
            node.unary_operator() <= CXUnaryOperator_PreDec;
@@ -61,6 +69,8 @@ const Node* PointerUses::pointer_under(const Node& object) {
 
 void PointerUses::note(const Node* pointer, Use use) {
     const std::optional<Key> key = pointer != nullptr ? origin(*pointer) : std::nullopt;
+    // To assert that a pointer is not null is to say that callers must give one.
+    if (is_asserting_ && use == Use::NullTested) use = Use::Dereferenced;
     const bool is_about_value_given = use == Use::NullTested || use == Use::Compared;
     if (key && !(is_about_value_given && overwritten_parameters_.contains(*key))) uses_[*key].add(use);
 }
@@ -195,6 +205,8 @@ void PointerUses::study_library_argument(const std::string& function, CXType par
 
 void PointerUses::study(const Node& node) {
     if (node.children.empty() || node.is(CXCursor_UnaryExpr)) return;
+    const bool was_asserting = is_asserting_;
+    is_asserting_ = is_asserting_ || is_assertion(node);
     for (const Node& child : node.children) {
         const bool is_tested =
             child.is_expression() &&
@@ -206,6 +218,7 @@ void PointerUses::study(const Node& node) {
         if (is_control && is_tested && !is_step(child)) note_zero_test(child);
         study(child);
     }
+    is_asserting_ = was_asserting;
     note(node.is_expression() && &node == &node.uncast() ? pointer_under(node) : nullptr, Use::Dereferenced);
     if (node.is_cast() || node.is(CXCursor_UnexposedExpr)) note_cast(node);
     switch (node.kind()) {

@@ -44,6 +44,7 @@ private:
     std::map<Key, Uses> uses_;
     std::vector<std::pair<Key, Key>> copies_;
     std::map<Key, std::optional<CXType>> casts_;
+    bool is_asserting_ = false;
     std::set<Key> fields_;
     std::set<Key> overwritten_parameters_;
 };

@@ -20,6 +20,8 @@ struct Stop {
     std::uintptr_t accessed = 0;  ///< The address of a bad access,
     bool is_on_stack = false;     ///< and whether it is just outside the stack.
 
+    bool may_be_misuse = false;  ///< The calls of the row may be in an order that the code does not allow.
+
     bool completed() const { return ending == Ending::Completed; }
     std::string describe() const;
 };

@@ -119,6 +119,11 @@ Stop Executor::take_step(const Preliminary& step, const Conditions& conditions) 
     if ((step.effect == Effect::Initialises || step.effect == Effect::Stores) && result.is_integral()) {
         const Integer status = read_number(result, step.result).integer;
         if (result.kind == TypeKind::Bool ? status == 0 : status < 0) return unfit("fails");
+        // Where 0 is the failure, only a search can tell, by what typical arguments gave.
+        if (purpose_ == Purpose::Search &&
+            usual_statuses_.try_emplace(step.function, status).first->second != status &&
+            (status == 0 || usual_statuses_[step.function] == 0))
+            return unfit("fails");
     }
     if (pointer_at(step.pointer) == 0) return unfit("gives NULL");
     if (const Block* home = current_memory.find(pointer_at(step.pointer)); home != nullptr && home->is_freed)
@@ -174,6 +179,7 @@ Stop Executor::run(const Call& call, const Conditions& conditions) {
     if (!layout_.finish()) return {.ending = Ending::TooLarge, .cause = "has inputs that are too large"};
     Stop stop = call_subject(call, conditions);
     thrown_ = stop.thrown;
+    stop.may_be_misuse = !layout_.preliminaries().empty() && stop.cause.starts_with("fails the assertion");
     current_trace.conclude();
     current_trace.steps += (restored / restored_per_step) + (steps_per_value * layout_.effort()) +
                            (thrown_.empty() ? 0 : steps_per_exception);
@@ -189,8 +195,10 @@ std::optional<Stop> Executor::leak() {
         roots.emplace_back(cell.front().bytes.data(), cell.size() * sizeof(Cell));
     const Block* lost = current_memory.first_leak(std::move(roots));
     if (lost == nullptr) return std::nullopt;
-    return Stop{
-        .ending = Ending::Crashed, .cause = "leaks memory", .instruction = address_of(lost->allocator) - 1};
+    return Stop{.ending = Ending::Crashed,
+                .cause = "leaks memory",
+                .instruction = address_of(lost->allocator) - 1,
+                .may_be_misuse = lost->is_from_earlier_call && !is_named_as_destructor(subject_.function())};
 }
 
 bool Executor::has_dull_result() const {

@@ -80,6 +80,7 @@ private:
     std::vector<std::vector<Cell>> cells_;  ///< For each parameter, then for the result.
     std::vector<void*> arguments_;
     std::vector<Earlier> before_;  ///< Each block, then each global.
+    std::map<std::uint32_t, Integer> usual_statuses_;
     std::string thrown_;
     std::uint64_t failing_allocation_ = 0;
     int error_number_before_ = 0;

@@ -227,7 +227,10 @@ void Layout::write_steps(const Type& type, const Value& steps, char* pointer) {
         Preliminary call = write_step(step);
         call.effect = effect_of(unit_, type, step, &step == &first);
         // What follows a struct's value may be its initialiser, whose failure counts.
-        if (&step == &first + 1 && !first.is(ValueKind::Step)) call.effect = Effect::Initialises;
+        const bool is_initialiser =
+            &step == &first + 1 && !first.is(ValueKind::Step) &&
+            has_word(unit_.functions[call.function].plain_name(), "init initialize initialise");
+        if (is_initialiser) call.effect = Effect::Initialises;
         if (call.effect == Effect::Constructs) call.result = storage;
         call.pointer = pointer;
         call.block = block;

@@ -22,6 +22,7 @@ struct Block {
     std::size_t slack = 0;  ///< The bytes after it that must keep the canary's value.
     Origin origin = Origin::Malloc;
     bool is_freed = false;
+    bool is_from_earlier_call = false;
     bool is_reached = false;
     std::optional<std::uint32_t> input;  ///< Which of the call's blocks it is, unless the code allocated it.
     const void* allocator = nullptr;     ///< The instruction that did.

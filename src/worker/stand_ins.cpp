@@ -144,6 +144,7 @@ char* allocate_for_code(std::size_t size, const void* caller, std::size_t alignm
     }
     block->allocator = caller;
     block->origin = origin;
+    block->is_from_earlier_call = current_trace.shift != 0;
     current_trace.steps += steps_per_allocation + (size / bytes_per_step);
     return static_cast<char*>(std::memset(block->start, current_memory.fill(), std::min(size, most_filled)));
 }
