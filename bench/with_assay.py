@@ -30,7 +30,8 @@ class Failure:
 
 
 def discover_command(subject: Subject, options: Command) -> Command:
-    return [ASSAY, "discover", subject.source, *options, "--", *subject.flags, *subject.libraries]
+    sources = [subject.source, *([subject.included] if subject.included else [])]
+    return [ASSAY, "discover", *sources, *options, "--", *subject.flags, *subject.libraries]
 
 
 def search(subject: Subject, options: Command, folder: Path) -> Search:
@@ -48,9 +49,11 @@ def run_exported(subject: Subject, flags: list[str], folder: Path) -> int:
     if not tests:
         raise CommandError("assay export wrote no tests", "")
     compiler = "g++" if subject.is_cpp else "gcc"
-    run([compiler, "-w", "-O0", *flags, *subject.flags, *tests, *subject.libraries, "-lm", "-o", "exported"], folder)
-    counts = re.findall(r"^(\d+) ", run(["./exported"], folder).output, re.MULTILINE)
-    return int(counts[-1]) if counts else 0
+    rows = 0
+    for test in tests:
+        run([compiler, "-w", "-O0", *flags, *subject.flags, test, *subject.libraries, "-lm", "-o", test.stem], folder)
+        rows += int(re.findall(r"^(\d+) passed", run([folder / test.stem], folder).output, re.MULTILINE)[-1])
+    return rows
 
 
 def discover(subject: Subject, seed: int, options: Command = ()) -> Discovery | Failure:

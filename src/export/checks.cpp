@@ -7,6 +7,7 @@
 #include "model/display.h"
 #include "model/json.h"
 #include "model/numbers.h"
+#include "support/hash.h"
 
 namespace assay {
 namespace {
@@ -88,6 +89,8 @@ Result<> CheckWriter::check(TypeId id, const std::string& expression, const Valu
     if (type.is_number()) return check_number(type, expression, expected);
     if (type.kind == TypeKind::Array) return check_elements(type, expression, expected, path);
     if (type.kind == TypeKind::Container) return check_container(type, expression, expected, path);
+    if (type.is_large_record() && unit_.language == Language::Cpp && !to_json(expected).contains(mark::into))
+        return check_by_helper(type, expression, expected);
     if (type.kind != TypeKind::Pointer) return check_record(type, expression, expected, path);
     // A mark could be about a reference to a pointer, or about that pointer.
     if (type.is_single && types_[type.element].kind == TypeKind::Pointer) return {};
@@ -126,6 +129,20 @@ Result<> CheckWriter::check_record(const Type& type, const std::string& expressi
         ++checked;
     }
     if (!expected.is(ValueKind::Record) || checked != expected.items.size()) return misfit(expected, type);
+    return {};
+}
+
+/// Large records mostly have the same values in many rows, and so many checks would take minutes to compile.
+Result<> CheckWriter::check_by_helper(const Type& type, const std::string& expression,
+                                      const Value& expected) {
+    const std::string name = fmt::format("assay_expect_{:016x}", hash_of(type.spelling + to_json(expected)));
+    text_ += fmt::format("    {}({});\n", name, expression);
+    if (!needs_.helper_names.insert(name).second) return {};
+    CheckWriter writer(unit_, {}, file_name_, needs_);
+    writer.may_be_partial_ = may_be_partial_;
+    TRY(writer.check_record(type, "it", expected, ""));
+    needs_.helpers +=
+        fmt::format("template <class T> static void {}(T &it)\n{{\n{}}}\n\n", name, writer.text());
     return {};
 }
 

@@ -104,7 +104,7 @@ private:
     /// A default object need not be all zeros, and to say so in each row would take too long to compile.
     void define_clearing(const Type& type) {
         const std::string head = "static void assay_clear(" + type.spelling + " &it)\n{\n";
-        if (needs_.helpers.contains(head)) return;
+        if (!needs_.helper_names.insert(head).second) return;
         CppInputWriter writer(unit_, blocks_, needs_);
         for (const Member& field : type.fields)
             writer.assign(types_[field.type], empty_value(types_, types_[field.type]), "it." + field.name);

@@ -1,5 +1,7 @@
 #pragma once
 
+#include <set>
+
 #include "support/text.h"
 
 namespace assay {
@@ -11,6 +13,7 @@ struct RowNeeds {
     bool fails_allocations = false;
     bool calls_main = false;
     std::string helpers;
+    std::set<std::string> helper_names;
     Strings private_fields;  ///< Qualified. Rows know them by their index here.
 };
 

@@ -19,6 +19,16 @@ constexpr std::array<Hearing, 5> hearings = {{{Variant::AsGiven, ""},
                                               {Variant::Optimised, "at -O2"},
                                               {Variant::Unoptimised, "at -O0"}}};
 
+/// An object that the code has made can hold raw storage, whose bytes differ between builds for no fault.
+void forgive_internals(Value& expected, const Value& outputs) {
+    for (std::size_t index = 0; index < expected.items.size(); ++index) {
+        const Value* other = outputs.find(expected.names[index]);
+        if (other != nullptr && expected.names[index].starts_with(channel::block_prefix) &&
+            expected.items[index].is(ValueKind::Record))
+            expected.items[index] = without_varying_parts(expected.items[index], *other);
+    }
+}
+
 void weigh(Admission& admission, unsigned round, const Value& outputs, bool compares_memory,
            const std::function<Value(Value)>& allow) {
     if (round < 2) {
@@ -75,6 +85,8 @@ Result<std::vector<Admission>> admit(Workshop& workshop, std::uint32_t function,
             Admission& admission = *pending[index];
             const Result<Value> outputs = parse_value(observations[index].values);
             if (observations[index].completed() && outputs) {
+                if (round >= 2 && pending_inputs[index].contains(mark::calls))
+                    forgive_internals(admission.outputs, *outputs);
                 weigh(admission, round, *outputs, compares_memory, allow);
             } else {
                 admission = {Objection::DidNotComplete,

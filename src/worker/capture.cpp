@@ -68,10 +68,12 @@ Value Capture::object(TypeId id, const char* start, const std::string& path) {
         for (const Member& field : *members) {
             const Type& part = unit_.types[field.type];
             if (field.union_end != 0 && !is_plausible(type, field, start)) continue;
+            unions_ += field.union_end != 0 ? 1 : 0;
             record.add(field.name,
                        part.is_number()
                            ? stored_number(part, read_number(part, start, field.bit_offset, field.bit_width))
                            : object(field.type, start + (field.bit_offset / 8), path + "." + field.name));
+            unions_ -= field.union_end != 0 ? 1 : 0;
         }
     }
     --depth_;
@@ -147,6 +149,9 @@ Value Capture::pointer(const Type& type, std::uintptr_t address, const std::stri
     if (address < token_limit) return Value::marked(mark::token, Value::of_integer(address));
     const Block* home = memory_.find(address);
     if (home != nullptr && home->is_freed) return Value::marked(mark::freed);
+    // Such a pointer in a union is more likely part of another member, such as a class's table of functions.
+    if (home == nullptr && (code_.is_instruction(address) || (unions_ != 0 && !element.is_plain_char)))
+        return Value::marked(mark::set);
     const std::size_t offset = home != nullptr ? address - address_of(home->start) : 0;
     if (home != nullptr && home->input) {
         const InputBlock& input = inputs_[*home->input];

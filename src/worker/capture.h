@@ -46,6 +46,7 @@ private:
     const std::vector<InputBlock>& inputs_;
     std::map<std::pair<std::uintptr_t, TypeId>, std::string> followed_;
     std::size_t depth_ = 0;
+    std::size_t unions_ = 0;  ///< Those that lead to what is being read.
     std::size_t objects_ = 0;
     bool is_cut_ = false;
 };
