@@ -62,6 +62,7 @@ private:
         const std::optional<double> seconds = budget_.grant(turn);
         if (!seconds) return;
         const std::size_t rows_before = work.offered.size();
+        const double searched_before = work.search_seconds;
         ++work.turns;
         work.is_cut_short = true;
         progress_.searching.push_back(work.table.function);
@@ -72,7 +73,7 @@ private:
         const Result<SearchEnd> end = search(turn, *seconds);
 
         lock.lock();
-        if (work.is_cut_short) budget_.charge(Seconds(Clock::now() - start).count() - *seconds);
+        budget_.charge(Seconds(Clock::now() - start).count() - (work.search_seconds - searched_before));
         if (!end) project_.setbacks.push_back({turn.source->path(), end.error()});
         work.skip_reason = end ? end->reason : end.error().message;
         // The next call tries again after what may not happen again.

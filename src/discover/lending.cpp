@@ -52,7 +52,7 @@ bool is_parser(const Program& program, const FunctionWork& work) {
     const auto has_it = [&](const auto& kind) {
         return std::ranges::count(kind.second, work.index, &Operation::function) != 0;
     };
-    return work.callees.size() > 3 &&
+    return work.callees.size() > 3 && !program.unit().functions[work.index].is_static &&
            std::ranges::any_of(program.unit().functions[work.index].parameters, is_text) &&
            std::ranges::any_of(program.lifecycles(), has_it);
 }
@@ -61,9 +61,21 @@ bool is_parser(const Program& program, const FunctionWork& work) {
 
 void order_for_lending(SearchRound& round) {
     std::set<const FunctionWork*> early;
-    for (const SearchTurn& turn : round.turns) {
+    for (SearchTurn& turn : round.turns) {
         if (!is_parser(turn.source->workshop->program(), *turn.function)) continue;
-        for (const std::size_t callee : turn.function->callees) early.insert(&turn.source->functions[callee]);
+        for (const std::size_t callee : turn.function->callees) {
+            early.insert(&turn.source->functions[callee]);
+            // Its own few branches would end its search before it had learned the format.
+            std::ranges::copy_if(turn.source->goals[turn.source->functions[callee].index],
+                                 std::back_inserter(turn.wanted), [&](Goal goal) {
+                                     return turn.source->unit().site_of(goal).is_branch(goal) &&
+                                            !turn.source->covered.contains(goal) &&
+                                            !turn.function->is_finished;
+                                 });
+        }
+        std::ranges::sort(turn.wanted);
+        turn.wanted.erase(std::ranges::unique(turn.wanted).begin(), turn.wanted.end());
+        turn.function->wanted.insert(turn.wanted.begin(), turn.wanted.end());
     }
     std::ranges::stable_sort(round.turns, {}, [&](const SearchTurn& turn) {
         return std::pair(!early.contains(turn.function), turn.function->callees.size());

@@ -7,7 +7,9 @@
 namespace assay {
 namespace {
 
-constexpr double shortest_turn = 0.02;
+constexpr double shortest_turn = 0.005;
+/// A short budget would otherwise go on starting and checking alone.
+constexpr double most_forgiven_seconds = 2;
 constexpr double patience_of_callers = 0.25;
 
 bool can_search(const FunctionWork& function, const DiscoveryOptions& options) {
@@ -100,12 +102,20 @@ std::optional<double> TimeBudget::grant(const SearchTurn& turn) {
     const double part = std::min(1.0, jobs_ * turn.weight / weight_left_);
     weight_left_ -= turn.weight;
     if (is_used()) return std::nullopt;
-    return std::max(shortest_turn, (part * (end_of_round_ - elapsed())) - usual_overrun());
+    return std::max(shortest_turn, (part * (end_of_round_ - elapsed())) - usual_overhead());
 }
 
-void TimeBudget::charge(double overrun) {
-    overruns_ += std::max(overrun, 0.0);
-    ++overrun_count_;
+void TimeBudget::charge(double overhead) {
+    overheads_ += std::max(overhead, 0.0);
+    ++charges_;
+}
+
+double TimeBudget::elapsed() const {
+    return Seconds(Clock::now() - start_).count() - std::min(overheads_ / jobs_, most_forgiven_seconds);
+}
+
+double TimeBudget::usual_overhead() const {
+    return overheads_ / jobs_ < most_forgiven_seconds ? 0 : overheads_ / charges_;
 }
 
 bool TimeBudget::is_used() const {

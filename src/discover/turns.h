@@ -36,21 +36,21 @@ public:
     void begin(const SearchRound& round);
     /// The seconds that a turn which starts now may search; nothing if the time is used.
     std::optional<double> grant(const SearchTurn& turn);
-    /// Notes how much longer than granted a turn took, with starting, shrinking and checking its rows.
-    void charge(double overrun);
+    /// Notes how long a turn took beside its search, for starting, shrinking and checking its rows.
+    void charge(double overhead);
     bool is_used() const;
 
 private:
-    double elapsed() const { return Seconds(Clock::now() - start_).count(); }
-    double usual_overrun() const { return overrun_count_ == 0 ? 0 : overruns_ / overrun_count_; }
+    double elapsed() const;
+    double usual_overhead() const;
 
     double seconds_;
     unsigned jobs_;
     Clock::time_point start_ = Clock::now();
     double end_of_round_ = 0;
     double weight_left_ = 0;
-    double overruns_ = 0;
-    unsigned overrun_count_ = 0;
+    double overheads_ = 0;
+    unsigned charges_ = 0;
 };
 
 }  // namespace assay

@@ -111,7 +111,7 @@ private:
     }
 
     std::string recording() {
-        if (plan_.yield == Yield::Allocation || plan_.yield == Yield::Release) return {};
+        if (plan_.yield == Yield::Allocation) return {};
         Strings lines = {
             fmt::format(R"(assay_say("%s(", {});)", c_literal(without_parameters(plan_.stub.name)))};
         for (std::size_t index = 0; index < plan_.arguments.size(); ++index) {
@@ -119,6 +119,12 @@ private:
                 lines.push_back((lines.size() > 1 ? R"(assay_say(", "); )" : "") + say_argument(index));
         }
         lines.emplace_back(R"(assay_say(")\n");)");
+        // Releasing memory is no output, but releasing a token is.
+        if (plan_.yield == Yield::Release) {
+            lines.insert(lines.begin(), fmt::format("if ((unsigned long){} - 1 < 255) {{",
+                                                    argument(plan_.arguments.size() - 1)));
+            lines.emplace_back("}");
+        }
         return "        " + join(lines, "\n        ") + "\n";
     }
 
@@ -191,7 +197,8 @@ private:
         }
         lines.emplace_back("(void)assay_filled;");
         if (plan_.yield == Yield::Release)
-            lines.push_back("assay_free(" + argument(plan_.arguments.size() - 1) + ");");
+            lines.push_back(fmt::format("if ((unsigned long){0} >= 256) assay_free({0});",
+                                        argument(plan_.arguments.size() - 1)));
         if (result != "void") lines.push_back("return " + result_value(result) + ";");
         return "    {\n        " + join(lines, "\n        ") + "\n    }\n";
     }

@@ -65,6 +65,7 @@ Result<> serve_search() {
     const Clock::time_point start = Clock::now();
     Clock::time_point last_report = start;
     Clock::time_point last_harvest = start;
+    const double seconds_before = processor_seconds();
     SearchReport report;
     explorer.begin(request->rows);
     for (const Loan& loan : request->loans) explorer.borrow(loan);
@@ -76,7 +77,7 @@ Result<> serve_search() {
         const bool is_last = report.state != SearchState::Running;
         if (is_last || now - last_report >= between_reports) {
             report.tries = trials.tries();
-            report.seconds = processor_seconds();
+            report.seconds = processor_seconds() - seconds_before;
             report.branches = trials.archive().taken_branches();
             report.inputs = trials.archive().gainful_entries();
             if (is_last || now - last_harvest >= Seconds(request->seconds_between_harvests)) {

@@ -22,9 +22,43 @@ std::size_t most_elements_of(const Type& element) {
                : 260;
 }
 
-bool has_maker(const Unit& unit, const Member& member, const Lifecycles& lifecycles) {
+std::string obstacle_within(const Unit& unit, const Function& function, const Lifecycles& lifecycles,
+                            std::size_t depth);
+
+bool has_maker(const Unit& unit, const Member& member, const Lifecycles& lifecycles, std::size_t depth = 0) {
+    constexpr std::size_t deepest_maker = 4;
     const auto found = lifecycles.find(handle_of(unit.types, member.type, member.declared_type));
-    return found != lifecycles.end() && std::ranges::any_of(found->second, &Operation::can_come_first);
+    return found != lifecycles.end() && depth < deepest_maker &&
+           std::ranges::any_of(
+               found->second,
+               [&](const Operation& operation) {
+                   return operation.can_come_first() &&
+                          (operation.self ||
+                           obstacle_within(unit, unit.functions[operation.function], lifecycles, depth)
+                               .empty());
+               });
+}
+
+std::string obstacle_within(const Unit& unit, const Function& function, const Lifecycles& lifecycles,
+                            std::size_t depth) {
+    for (const Member& parameter : function.parameters) {
+        const Type& type = unit.types[parameter.type];
+        if (type.kind != TypeKind::Pointer || (parameter.uses.has(Use::NullTested) && !type.is_reference()))
+            continue;
+        const Type& target = unit.types[type.element];
+        const bool has_stub = std::ranges::any_of(
+            unit.stubs, [&](const StandIn& stub) { return stub.callback == type.element; });
+        const bool is_object = target.kind == TypeKind::Record || target.kind == TypeKind::Container ||
+                               (target.kind == TypeKind::Opaque && type.passing != Passing::Pointer);
+        const bool is_needed = type.is_reference() || parameter.uses.has(Use::Dereferenced);
+        if (target.kind == TypeKind::Function
+                ? !has_stub
+                : is_object && is_needed && !can_be_written(unit.types, target) &&
+                      !has_maker(unit, parameter, lifecycles, depth + 1))
+            return fmt::format("Assay cannot make a value of type {} for {}", parameter.declared_type,
+                               parameter.name);
+    }
+    return {};
 }
 
 }  // namespace
@@ -252,24 +286,7 @@ void Shapes::describe_pointer(const Member& member, Shape& shape) {
 }
 
 std::string input_obstacle(const Unit& unit, const Function& function, const Lifecycles& lifecycles) {
-    for (const Member& parameter : function.parameters) {
-        const Type& type = unit.types[parameter.type];
-        if (type.kind != TypeKind::Pointer || (parameter.uses.has(Use::NullTested) && !type.is_reference()))
-            continue;
-        const Type& target = unit.types[type.element];
-        const bool has_stub = std::ranges::any_of(
-            unit.stubs, [&](const StandIn& stub) { return stub.callback == type.element; });
-        const bool is_object = target.kind == TypeKind::Record || target.kind == TypeKind::Container ||
-                               (target.kind == TypeKind::Opaque && type.passing != Passing::Pointer);
-        const bool is_needed = type.is_reference() || parameter.uses.has(Use::Dereferenced);
-        if (target.kind == TypeKind::Function
-                ? !has_stub
-                : is_object && is_needed && !can_be_written(unit.types, target) &&
-                      !has_maker(unit, parameter, lifecycles))
-            return fmt::format("Assay cannot make a value of type {} for {}", parameter.declared_type,
-                               parameter.name);
-    }
-    return {};
+    return obstacle_within(unit, function, lifecycles, 0);
 }
 
 }  // namespace assay
