@@ -201,6 +201,9 @@ void Explorer::shake() {
     Value parent =
         trials_.archive().entries().empty() ? trials_.space().plain_point() : choose_parent().point;
     trials_.attempt(parent);
+    if (mutator_.may_invent() && !trials_.is_spent() && random_.one_in(2) &&
+        trials_.space().spell_out_last_objects(parent))
+        trials_.attempt(parent);
     const Log log = current_trace.log;
     const std::vector<Slot> slots = slots_of(trials_.space().shape(), parent);
     const std::uint64_t first_cost = trials_.cost();

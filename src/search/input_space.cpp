@@ -25,6 +25,27 @@ bool holds_token(const Types& types, const Shape& shape, const Value& value) {
     return false;
 }
 
+bool spell_out(const Types& types, const Shape& shape, Value& value,
+               std::span<const std::span<char>>& blocks) {
+    const bool is_block = shape.is_block() && value.is_block() && !blocks.empty();
+    const char* object = is_block ? blocks.front().data() : nullptr;
+    if (is_block) blocks = blocks.subspan(1);
+    bool has_changed = false;
+    for (std::size_t index = 0; index < value.items.size(); ++index)
+        has_changed = spell_out(types, shape.part(value, index), value.items[index], blocks) || has_changed;
+    const Block* home = current_memory.find(address_of(object));
+    if (!value.is(ValueKind::Steps) || home == nullptr || home->is_freed || shape.is_made_only ||
+        shape.form != Form::Single)
+        return has_changed;
+    const Type& type = types[shape.type->element];
+    const bool is_plain = type.kind == TypeKind::Record && !has_part(types, type, TypeKind::Pointer) &&
+                          home->start == object && home->size >= type.size;
+    std::optional<Value> fields =
+        is_plain ? read_plain_value(types, shape.type->element, object) : std::nullopt;
+    if (fields) value = {.kind = ValueKind::List, .items = {std::move(*fields)}};
+    return has_changed || fields;
+}
+
 void list_block_shapes(const Shape& shape, const Value& value, std::vector<const Shape*>& found) {
     if (shape.is_block() && value.is_block()) found.push_back(value.is(ValueKind::Steps) ? nullptr : &shape);
     for (std::size_t index = 0; index < value.items.size(); ++index)
@@ -34,7 +55,7 @@ void list_block_shapes(const Shape& shape, const Value& value, std::vector<const
 }  // namespace
 
 InputSpace::InputSpace(const Executor& executor)
-    : subject_(executor.subject()), world_(executor.world()), shapes_(subject_) {
+    : subject_(executor.subject()), executor_(executor), shapes_(subject_) {
     const Unit& unit = subject_.unit;
     const std::vector<Member>& parameters = subject_.function().parameters;
     root_.parts = shapes_.of_subject();
@@ -97,6 +118,11 @@ bool InputSpace::has_tokens(const Value& point) const {
     return holds_token(subject_.unit.types, root_, point);
 }
 
+bool InputSpace::spell_out_last_objects(Value& point) const {
+    std::span<const std::span<char>> blocks = executor_.blocks();
+    return can_be_invented_ && spell_out(subject_.unit.types, root_, point, blocks);
+}
+
 bool InputSpace::sets_globals(const Value& point) const {
     for (std::size_t input = parameter_count(); input < first_of_outside_; ++input) {
         if (inputs_[input].role == Role::Global && !is_initial(point, input)) return true;
@@ -115,7 +141,8 @@ void InputSpace::fit_to_last_call(Value& point) const {
         if (inputs_[input].role == Role::FailingAllocation) {
             if (value.integer > Integer{allocation_count.made}) value.integer = 0;
         } else {
-            resize(root_.part(input), value, std::min(world_.answered(inputs_[input].index), most_answers));
+            resize(root_.part(input), value,
+                   std::min(executor_.world().answered(inputs_[input].index), most_answers));
         }
     }
 }

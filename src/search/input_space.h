@@ -30,6 +30,10 @@ public:
     /// stays the same, but the search then has something to change.
     void fit_to_last_call(Value& point) const;
 
+    /// Puts the fields that they had after the last call in place of made objects which hold no pointers. A
+    /// sound object with one field changed is often sound too. False if there are none.
+    bool spell_out_last_objects(Value& point) const;
+
     /// Typical parameters, and the state as it is after loading.
     Value plain_point() const;
     /// The inputs of a row, if they lie in the space.
@@ -45,7 +49,7 @@ private:
     void add_state(Input input, const Shape* shape, Value initial);
 
     const Subject& subject_;
-    const OutsideWorld& world_;
+    const Executor& executor_;
     std::size_t first_of_outside_ = 0;
     bool can_be_invented_ = false;
     Shapes shapes_;

@@ -47,6 +47,8 @@ public:
 
     const Subject& subject() const { return subject_; }
     const LoadedCode& code() const { return code_; }
+    /// Where the blocks of the last call are.
+    const std::vector<std::span<char>>& blocks() const { return layout_.blocks(); }
     const OutsideWorld& world() const { return world_; }
 
 private:
