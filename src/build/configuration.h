@@ -16,9 +16,9 @@ fs::path project_root();
 Result<toml::table> read_toml(const fs::path& file);
 
 /// One `key = value` of the file.
-class Setting {
+class TomlEntry {
 public:
-    Setting(const fs::path& file, const toml::key& key, const toml::node& node)
+    TomlEntry(const fs::path& file, const toml::key& key, const toml::node& node)
         : file_(file), key_(key), node_(node) {}
 
     bool is(std::string_view name) const { return key_ == name; }

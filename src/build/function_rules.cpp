@@ -16,8 +16,8 @@ std::optional<long double> number_of(const toml::node& node) {
 }
 
 /// TOML reads `a.b = 1` as a table inside a table, and here it means the field `b` of `a`.
-Result<> for_each_path(const fs::path& file, const Setting& setting, const std::string& prefix,
-                       const std::function<Result<>(const std::string&, const Setting&)>& take) {
+Result<> for_each_path(const fs::path& file, const TomlEntry& setting, const std::string& prefix,
+                       const std::function<Result<>(const std::string&, const TomlEntry&)>& take) {
     if (!setting.node().is_table()) return setting.must_be("a table such as { name = ... }");
     for (const auto& [key, node] : *setting.node().as_table()) {
         const std::string path = prefix + std::string(key.str());
@@ -27,7 +27,7 @@ Result<> for_each_path(const fs::path& file, const Setting& setting, const std::
     return {};
 }
 
-Result<Bounds> bounds_of(const Setting& setting) {
+Result<Bounds> bounds_of(const TomlEntry& setting) {
     const toml::array* ends = setting.node().as_array();
     const bool is_pair =
         ends != nullptr && ends->size() == 2 && number_of(ends->front()) && number_of(ends->back());
@@ -36,7 +36,7 @@ Result<Bounds> bounds_of(const Setting& setting) {
     return Bounds{*number_of(ends->front()), *number_of(ends->back())};
 }
 
-Result<std::string> length_of(const Setting& setting) {
+Result<std::string> length_of(const TomlEntry& setting) {
     const std::int64_t count = setting.node().value_exact<std::int64_t>().value_or(0);
     if (count > 0 && count <= 1 << 20) return std::to_string(count);
     if (!setting.node().is_string())
@@ -45,25 +45,27 @@ Result<std::string> length_of(const Setting& setting) {
     return setting.text();
 }
 
-Result<double> tolerance_of(const Setting& setting) {
+Result<double> tolerance_of(const TomlEntry& setting) {
     const long double margin = number_of(setting.node()).value_or(-1);
     if (margin < 0 || !std::isfinite(margin)) return setting.must_be("a finite number, 0 or more");
     return static_cast<double>(margin);
 }
 
-Result<> read_rule_entry(const fs::path& file, const Setting& setting, FunctionRule& rule) {
+Result<> read_rule_entry(const fs::path& file, const TomlEntry& setting, FunctionRule& rule) {
     if (setting.is("name")) {
         rule.name = TRY(setting.text());
     } else if (setting.is("ranges")) {
-        TRY(for_each_path(file, setting, "", [&](const std::string& path, const Setting& range) -> Result<> {
-            rule.ranges[path] = TRY(bounds_of(range));
-            return {};
-        }));
+        TRY(for_each_path(file, setting, "",
+                          [&](const std::string& path, const TomlEntry& range) -> Result<> {
+                              rule.ranges[path] = TRY(bounds_of(range));
+                              return {};
+                          }));
     } else if (setting.is("lengths")) {
-        TRY(for_each_path(file, setting, "", [&](const std::string& path, const Setting& length) -> Result<> {
-            rule.lengths[path] = TRY(length_of(length));
-            return {};
-        }));
+        TRY(for_each_path(file, setting, "",
+                          [&](const std::string& path, const TomlEntry& length) -> Result<> {
+                              rule.lengths[path] = TRY(length_of(length));
+                              return {};
+                          }));
     } else if (setting.is("require")) {
         rule.preconditions =
             setting.node().is_string() ? Strings{TRY(setting.text())} : TRY(setting.strings());
@@ -91,7 +93,7 @@ Result<Rules> read_rules(const fs::path& file) {
     const auto found = table.find("function");
     if (found == table.end()) return rules;
     if (!found->second.is_array_of_tables())
-        return Setting(file, found->first, found->second).must_be("written as [[function]], once for each");
+        return TomlEntry(file, found->first, found->second).must_be("written as [[function]], once for each");
     for (const toml::node& entries : *found->second.as_array()) {
         FunctionRule& rule = rules.emplace_back(FunctionRule{.place = {file, entries.source().begin.line}});
         for (const auto& [key, node] : *entries.as_table())

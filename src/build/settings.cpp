@@ -8,7 +8,7 @@
 namespace assay {
 namespace {
 
-Result<> read_suite_entry(const Setting& entry, SuiteSettings& suite) {
+Result<> read_suite_entry(const TomlEntry& entry, SuiteSettings& suite) {
     if (entry.is("universe")) {
         suite.universe = TRY(entry.path());
     } else if (entry.is("exe")) {
@@ -39,7 +39,7 @@ Result<> read_suite_entry(const Setting& entry, SuiteSettings& suite) {
     return {};
 }
 
-Result<std::vector<SuiteSettings>> read_suites(const fs::path& file, const Setting& entry,
+Result<std::vector<SuiteSettings>> read_suites(const fs::path& file, const TomlEntry& entry,
                                                const toml::node& node) {
     if (!node.is_array_of_tables()) return entry.must_be("written as [[suite]], once for each universe");
     std::vector<SuiteSettings> suites;
@@ -77,7 +77,7 @@ Result<Settings> Settings::load(const std::optional<Strings>& command_line_flags
 Result<> Settings::read_configuration(const fs::path& file) {
     const toml::table table = TRY(read_toml(file));
     for (const auto& [key, node] : table) {
-        const Setting entry(file, key, node);
+        const TomlEntry entry(file, key, node);
         if (entry.is("flags")) {
             flags_ = with_absolute_paths(TRY(entry.strings()), file.parent_path());
         } else if (entry.is("paths")) {

@@ -6,7 +6,7 @@
 
 namespace assay {
 
-std::vector<Integer> Line::counts_to_close(Integer gap) const {
+std::vector<Integer> StraightLine::counts_to_close(Integer gap) const {
     if (modulus == 0) {
         // An inequality is met on one side or the other of an inexact quotient.
         const Integer count = -gap / slope;
@@ -26,7 +26,7 @@ std::vector<Change> Rule::changes_for(const Distance& distance, const Value& poi
     }
     const Unknown& unknown = unknowns.front();
     const Integer here = unknown.get(point).value_or(0);
-    for (const Integer count : std::get<Line>(model).counts_to_close(distance.whole_gap())) {
+    for (const Integer count : std::get<StraightLine>(model).counts_to_close(distance.whole_gap())) {
         if (unknown.admits(here + count)) return {unknown.turn_to(here + count)};
     }
     return {};

@@ -9,7 +9,7 @@
 namespace assay {
 
 /// How the gap changes with each stride of one unknown.
-struct Line {
+struct StraightLine {
     Integer slope = 0;
     Integer modulus = 0;  ///< Zero if it was never seen to wrap.
 
@@ -20,7 +20,7 @@ struct Line {
 /// How the operands of a decision were seen to follow some unknowns.
 struct Rule {
     Unknowns unknowns;
-    std::variant<Line, BitSystem> model;
+    std::variant<StraightLine, BitSystem> model;
 
     /// What closes the distance if the rule holds. Nothing if the unknowns cannot.
     std::vector<Change> changes_for(const Distance& distance, const Value& point) const;

@@ -98,8 +98,8 @@ private:
 
     bool solve_by_congruence(Position& position, Target target, const Unknowns& unknowns);
     Integer stride_past_guards(const Position& position, Target target, const Unknown& unknown);
-    std::optional<Line> fit_line(const Position& position, Target target, const Unknown& unknown,
-                                 Integer stride, Repair repair);
+    std::optional<StraightLine> fit_line(const Position& position, Target target, const Unknown& unknown,
+                                         Integer stride, Repair repair);
 
     bool solve_by_factors(Position& position, Target target, const Unknowns& unknowns);
     bool solve_by_multiples(Position& position, Target target, const Unknowns& unknowns);

@@ -19,7 +19,7 @@ bool Solver::solve_by_congruence(Position& position, Target target, const Unknow
     constexpr std::size_t most_unknowns = 4;
     for (const Unknown& unknown : std::span(unknowns).first(std::min(unknowns.size(), most_unknowns))) {
         const Integer stride = unknown.is_number() ? stride_past_guards(position, target, unknown) : 1;
-        const std::optional<Line> line = fit_line(position, target, unknown, stride, Repair::Checks);
+        const std::optional<StraightLine> line = fit_line(position, target, unknown, stride, Repair::Checks);
         if (!line) continue;
         for (const Integer count : line->counts_to_close(position.distance.whole_gap())) {
             if (!is_within_reach(count, stride)) continue;
@@ -45,7 +45,7 @@ Integer Solver::stride_past_guards(const Position& position, Target target, cons
         if (!guard || !tests_equality(guard->site())) break;
         Position at_guard = position;
         assess(at_guard, *guard);
-        const std::optional<Line> line = fit_line(at_guard, *guard, unknown, stride, Repair::None);
+        const std::optional<StraightLine> line = fit_line(at_guard, *guard, unknown, stride, Repair::None);
         if (!line || line->modulus == 0) break;
         const Integer period = line->modulus / common_divisor(line->slope, line->modulus);
         if (period > unknown.highest() / 2 / stride) break;
@@ -54,8 +54,8 @@ Integer Solver::stride_past_guards(const Position& position, Target target, cons
     return stride;
 }
 
-std::optional<Line> Solver::fit_line(const Position& position, Target target, const Unknown& unknown,
-                                     Integer stride, Repair repair) {
+std::optional<StraightLine> Solver::fit_line(const Position& position, Target target, const Unknown& unknown,
+                                             Integer stride, Repair repair) {
     constexpr unsigned most_samples = 20;
     constexpr Integer farthest = Integer{1} << 61;  // Times a slope, it fits an Integer.
     struct Sample {
@@ -74,7 +74,7 @@ std::optional<Line> Solver::fit_line(const Position& position, Target target, co
     const std::optional<Sample> first = sample_at(1);
     if (!first || first->rise == 0) return std::nullopt;
 
-    Line line{.slope = first->rise * first->count};
+    StraightLine line{.slope = first->rise * first->count};
     Integer widest_rise = magnitude_of(first->rise);
     Integer reach = 1;
     unsigned confirmations = 0;

@@ -25,7 +25,7 @@ bool Solver::solve_equation(Position& position, Target target, const std::vector
     if (!compares_integers(target.site())) return false;
     Remedy& remedy = remedies_[target.goal];
 
-    const std::span<const Reading> readings = all_readings();
+    const std::span<const Encoding> readings = all_readings();
     std::size_t reading = random_.one_in(4) ? 0 : random_.below(readings.size());
     if (remedy.reading && remedy.failures % 2 == 0) reading = *remedy.reading;
     Unknowns unknowns = unknowns_of(dials, readings[reading], position.point);

@@ -43,7 +43,7 @@ bool Solver::solve_by_length(Position& position, Target target, const std::vecto
                 step(position, *repetition(path, bytes, end, unit, count), target, Repair::None);
             return next.event ? next.distance.whole_gap() - position.distance.whole_gap() : 0;
         };
-        const Line line{.slope = rise_at(1)};
+        const StraightLine line{.slope = rise_at(1)};
         // Only a count moves this little, and evenly.
         if (line.slope == 0 || magnitude_of(line.slope) > 8 || rise_at(2) != 2 * line.slope) continue;
         return std::ranges::any_of(line.counts_to_close(position.distance.whole_gap()), [&](Integer count) {

@@ -5,11 +5,11 @@
 
 namespace assay {
 
-std::span<const Reading> all_readings() {
+std::span<const Encoding> all_readings() {
     constexpr std::string_view decimal = "0123456789";
     constexpr std::string_view upper_hex = "0123456789ABCDEF";
     constexpr std::string_view lower_hex = "0123456789abcdef";
-    static constexpr std::array<Reading, 9> readings = {{
+    static constexpr std::array<Encoding, 9> readings = {{
         {},
         {.width = 2},
         {.width = 2, .order = Dial::Kind::LittleEndian},
@@ -68,7 +68,7 @@ Turn Unknown::flip(std::uint64_t bits, const Value& root) const {
     return turn_to(is_number() ? dial.slot.shape->range.wrap(flipped) : flipped);
 }
 
-Unknowns unknowns_of(const std::vector<Dial>& dials, const Reading& reading, const Value& root) {
+Unknowns unknowns_of(const std::vector<Dial>& dials, const Encoding& reading, const Value& root) {
     Unknowns unknowns;
     for (const Dial& dial : dials) {
         const Shape& shape = *dial.slot.shape;

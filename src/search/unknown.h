@@ -9,19 +9,19 @@
 namespace assay {
 
 /// One way in which code may take a run of bytes for numbers.
-struct Reading {
+struct Encoding {
     std::string_view digits;  ///< None if the bytes are binary.
     std::size_t width = 1;
     Dial::Kind order = Dial::Kind::BigEndian;
 };
 
 /// Single bytes come first.
-std::span<const Reading> all_readings();
+std::span<const Encoding> all_readings();
 
 /// A whole number in an input, as the unknown of an equation. Setting it moves no other part of the input.
 struct Unknown {
     Dial dial;
-    std::string_view digits;  ///< As for a Reading. With digits, the dial holds their characters.
+    std::string_view digits;  ///< As for a Encoding. With digits, the dial holds their characters.
 
     bool is_number() const { return dial.kind == Dial::Kind::Number; }
     Integer lowest() const;
@@ -41,6 +41,6 @@ struct Unknown {
 using Unknowns = std::vector<Unknown>;
 
 /// The integers among the dials, and what the reading finds at each of their bytes.
-Unknowns unknowns_of(const std::vector<Dial>& dials, const Reading& reading, const Value& root);
+Unknowns unknowns_of(const std::vector<Dial>& dials, const Encoding& reading, const Value& root);
 
 }  // namespace assay
