@@ -38,7 +38,8 @@ std::vector<std::vector<Goal>> branches_left_to_callers(const SourceWork& source
         std::vector<Goal>& open = all.emplace_back();
         if (!function.is_finished && !function.is_stalled && function.skip_reason.empty()) continue;
         std::ranges::copy_if(source.goals[function.index], std::back_inserter(open), [&](Goal goal) {
-            return !source.covered.contains(goal) && source.unit().site_of(goal).is_branch(goal);
+            const Site& site = source.unit().site_of(goal);
+            return !source.covered.contains(goal) && (site.is_branch(goal) || site.kind == SiteKind::Entry);
         });
     }
     return all;

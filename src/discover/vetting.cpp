@@ -43,7 +43,10 @@ private:
             if (admission.objection == Objection::None) {
                 offer(candidate, to_json(admission.outputs));
             } else if (admission.objection == Objection::Varies) {
-                vetted_.notes.insert("gives outputs that vary from run to run");
+                const Type& result = unit_.types[unit_.functions[work_.index].result];
+                vetted_.notes.insert(result.kind == TypeKind::Opaque
+                                         ? "gives only a " + result.spelling + ", which Assay cannot read"
+                                         : "gives outputs that vary from run to run");
             } else if (admission.objection == Objection::BuildsDisagree && are_shrunk) {
                 vetted_.findings.push_back({unit_.functions[work_.index].place, admission.reasons.front(),
                                             call_text(candidate.inputs), candidate.is_doubtful});
@@ -116,6 +119,13 @@ private:
         const Function& function = unit_.functions[work_.index];
         const bool is_guard = observation.detail.starts_with("fails the assertion") ||
                               observation.detail.contains("null pointer");
+        const Program& program = workshop_.program();
+        const auto is_supplied = [&](const std::string& symbol) {
+            return program.outside().contains(symbol) &&
+                   program.outside().at(symbol).treatment == Treatment::Supplied;
+        };
+        // A pointer that nothing defines is null only because Assay has made it so.
+        if (is_guard && std::ranges::any_of(program.reach(work_.index).outside, is_supplied)) return true;
         if (!function.is_static && !is_guard) return false;
         return std::ranges::any_of(unit_.functions, [&](const Function& other) {
             return &other != &function && other.is_subject && contains(other.references, function.key);

@@ -89,6 +89,8 @@ Result<> CheckWriter::check(TypeId id, const std::string& expression, const Valu
     if (type.is_number()) return check_number(type, expression, expected);
     if (type.kind == TypeKind::Array) return check_elements(type, expression, expected, path);
     if (type.kind == TypeKind::Container) return check_container(type, expression, expected, path);
+    if (type.has_virtuals && expected.find(channel::dynamic_type) != nullptr)
+        return check_derived(expression, expected, path);
     if (type.is_large_record() && unit_.language == Language::Cpp && !to_json(expected).contains(mark::into))
         return check_by_helper(type, expression, expected);
     if (type.kind != TypeKind::Pointer) return check_record(type, expression, expected, path);
@@ -146,6 +148,19 @@ Result<> CheckWriter::check_by_helper(const Type& type, const std::string& expre
     return {};
 }
 
+Result<> CheckWriter::check_derived(const std::string& expression, Value expected, const std::string& path) {
+    const auto position = std::ranges::find(expected.names, channel::dynamic_type) - expected.names.begin();
+    const std::string name = expected.items[static_cast<std::size_t>(position)].bytes;
+    expected.names.erase(expected.names.begin() + position);
+    expected.items.erase(expected.items.begin() + position);
+    const auto known = std::ranges::find_if(
+        types_, [&](const Type& type) { return type.kind == TypeKind::Record && type.spelling == name; });
+    if (known == types_.end() || !known->base || known->is_hidden) return {};
+    require(fmt::format("typeid({}) == typeid({})", expression, known->spelling));
+    return check_record(*known, fmt::format("static_cast<const {} &>({})", known->spelling, expression),
+                        expected, path);
+}
+
 Result<> CheckWriter::check_container(const Type& type, const std::string& expression, const Value& expected,
                                       const std::string& path) {
     const Type& element = types_[type.element];
@@ -186,6 +201,10 @@ Result<> CheckWriter::check_block(const InputBlock& block, const std::string& po
                             c_literal(content), content.size()));
         return {};
     }
+    // The words of an object whose type is unknown have no names in C.
+    if (block.content->is(ValueKind::Steps) && element.kind != TypeKind::Record &&
+        expected.find(mark::freed) == nullptr)
+        return {};
     may_be_partial_ = block.content->is(ValueKind::Steps) || unit_.language == Language::Cpp;
     const bool is_element = type.is_single && expected.find(mark::freed) == nullptr;
     if (is_element) targets_.try_emplace(path, pointer);

@@ -43,6 +43,7 @@ private:
     Result<> check_record(const Type& type, const std::string& expression, const Value& expected,
                           const std::string& path);
     Result<> check_by_helper(const Type& type, const std::string& expression, const Value& expected);
+    Result<> check_derived(const std::string& expression, Value expected, const std::string& path);
     Result<> check_container(const Type& type, const std::string& expression, const Value& expected,
                              const std::string& path);
     /// Nothing if it is out of reach.

@@ -105,10 +105,10 @@ void InputWriter::add_steps(std::size_t block) {
         }
         const Function& function = unit_.functions[static_cast<std::size_t>(step.integer)];
         const Effect effect = effect_of(unit_, type, step, is_first);
+        const Type& storage = types_[effect == Effect::Constructs ? function.result : type.element];
         if (is_first)
-            declare_object(block, effect == Effect::Initialises  ? &types_[type.element]
-                                  : effect == Effect::Constructs ? &types_[function.result]
-                                                                 : nullptr);
+            declare_object(
+                block, effect == Effect::Initialises || effect == Effect::Constructs ? &storage : nullptr);
         const std::string made = step_call(step, (effect == Effect::Stores ? "&" : "") + variable);
         const bool gives_object =
             effect == Effect::Returns || effect == Effect::Constructs || effect == Effect::Replaces;

@@ -141,7 +141,9 @@ struct Type {
     bool is_single = false;  ///< A pointer that cannot be to several elements, so a row needs no list for it.
     bool is_class = false;   ///< A record that is more than C's: it comes from `new`, one at a time.
     bool is_closed = false;  ///< A class whose fields a row cannot set.
-    bool is_answer = false;  ///< Assay made it up to describe what a stub answers.
+    bool is_hidden = false;  ///< Code outside its class or function cannot name it.
+    bool has_virtuals = false;
+    bool is_answer = false;      ///< Assay made it up to describe what a stub answers.
     std::optional<TypeId> base;  ///< The class that it starts with.
 
     bool is_integral() const {
@@ -160,7 +162,7 @@ struct Type {
     void serialize(auto& archive) {
         archive(kind, spelling, size, is_signed, is_plain_char, is_complex, points_to_const, element, count,
                 fields, overlays, tail, enumerators, alignment, signature, container, stream, passing,
-                is_single, is_class, is_closed, is_answer, base);
+                is_single, is_class, is_closed, is_hidden, has_virtuals, is_answer, base);
     }
 };
 

@@ -88,6 +88,7 @@ constexpr std::string_view error_number = "errno";
 constexpr std::string_view standard_output = "stdout";
 constexpr std::string_view standard_error = "stderr";
 constexpr std::string_view standard_input = "stdin";
+constexpr std::string_view dynamic_type = "typeid";  ///< Among the fields of an object.
 constexpr std::string_view thrown = "throws";
 constexpr std::string_view calls = "calls";
 constexpr std::string_view before = "$before";

@@ -94,16 +94,21 @@ private:
         const bool is_input = type.points_to_const || (!is_of_c_library_ && !has_word(name_, reading) &&
                                                        !has_word(parameter.name, "out result dst dest rx"));
         std::optional<std::size_t> size =
-            target.is_byte() && !type.is_single ? size_for(index) : std::nullopt;
+            (target.is_byte() || target.is_number()) && !type.is_single ? size_for(index) : std::nullopt;
         if (target.is_plain_char && is_input && has_word(parameter.name, "file path name filename"))
             size.reset();
         // What follows a callback's `void *` is mostly about something else.
         if (size && plan_.stub.callback && target.kind == TypeKind::Void && index == 0) size.reset();
         if (plan_.signature.is_variadic && index + 1 == parameters().size() && target.is_plain_char)
             return {Handling::Formatted};
-        if (size && is_input) return {Handling::ShownBytes, size};
+        // Beside a wider number, only its name can say that an integer is a length.
+        if (size && !target.is_byte() && parameters()[*size].name.starts_with("argument")) size.reset();
+        const std::size_t stride =
+            size && !has_word(parameters()[*size].name, "bytes nbytes size sz") ? target.stride() : 1;
+        if (size && is_input) return {Handling::ShownBytes, size, 0, stride};
         if (size)
-            return {Handling::Filled, size, add_field({.name = field_name(parameter), .type = bytes_type()})};
+            return {Handling::Filled, size, add_field({.name = field_name(parameter), .type = bytes_type()}),
+                    stride};
         if (target.is_plain_char && !type.is_single)
             return {is_input ? Handling::ShownText : Handling::Shown};
         if (name_ == "time" && is_of_c_library_) return {Handling::Echoed};

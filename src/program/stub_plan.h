@@ -34,6 +34,7 @@ struct StubArgument {
     Handling handling = Handling::Shown;
     std::optional<std::size_t> size;  ///< The argument that counts its bytes.
     std::size_t offset = 0;           ///< In the answer.
+    std::size_t stride = 1;           ///< The bytes of each thing that `size` counts.
 };
 
 /// How a stub behaves. C's types say little of that, so it comes from a list for the C library, and otherwise

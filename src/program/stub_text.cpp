@@ -94,8 +94,8 @@ private:
         switch (plan.handling) {
         case Handling::ShownText: return "assay_say_text(" + name + ");";
         case Handling::ShownBytes:
-            return fmt::format("assay_say_bytes({0}, {1} > 0 ? (unsigned long){1} : 0);", name,
-                               argument(*plan.size));
+            return fmt::format("assay_say_bytes({0}, {1} > 0 ? (unsigned long){1} * {2} : 0);", name,
+                               argument(*plan.size), plan.stride);
         case Handling::ShownTarget:
             return fmt::format("if ((unsigned long){0} < 256) assay_say_pointer({0}); else {{ {1} }}", name,
                                say_object(types_[type.element], name, 0));
@@ -181,15 +181,15 @@ private:
                                         returns_error && result != "void *" ? "*assay_errno()" : failure));
         }
         for (std::size_t index = 0; index < plan_.arguments.size(); ++index) {
-            const auto& [handling, size, offset] = plan_.arguments[index];
+            const auto& [handling, size, offset, stride] = plan_.arguments[index];
             const Type& target = types_[type_of(index).element];
             const bool is_text =
                 target.is_plain_char && (plan_.yield != Yield::Filled || plan_.stub.symbol == "strftime");
             if (handling == Handling::Filled)
                 lines.push_back(
-                    fmt::format("assay_filled = assay_fill({0}, {1} > 0 ? (unsigned long){1} : 0, "
+                    fmt::format("assay_filled = assay_fill({0}, {1} > 0 ? (unsigned long){1} * {4} : 0, "
                                 "assay_answer + {2}, {3:d});",
-                                argument(index), argument(*size), offset, is_text));
+                                argument(index), argument(*size), offset, is_text, stride));
             if (handling == Handling::Set || handling == Handling::Echoed)
                 lines.push_back(
                     fmt::format("if ({0}) __builtin_memcpy({0}, assay_answer + {1}, {2});", argument(index),

@@ -140,10 +140,10 @@ private:
             if (!options_.is_verbose && count <= most_listed)
                 print_line("  " + to_text(place) + ": " + finding.what);
         }
-        if (count != 0)
-            print_line(options_.is_verbose   ? ""
-                       : count > most_listed ? "  -v shows them all, with their inputs\n"
-                                             : "  -v shows their inputs\n");
+        if (count != 0 && !options_.is_verbose)
+            print_line(count > most_listed ? "  -v shows them all, with their inputs"
+                                           : "  -v shows their inputs");
+        if (count != 0) print_line("");
         std::erase_if(findings_, [](const auto& entry) { return entry.second.is_doubtful; });
         return count;
     }

@@ -6,9 +6,7 @@
 
 namespace assay {
 
-void Mutator::mutate(Value& point, const std::vector<Slot>& slots) {
-    if (slots.empty()) return;
-    if (random_.one_in(40)) return round_all_numbers(point, slots);
+const Slot* Mutator::choose_slot(const std::vector<Slot>& slots) {
     const Slot* slot = &random_.among(slots);
     // There is more to change in a run of bytes than in a number, and little in a pointer to one thing.
     if (!slot->shape->holds_bytes() &&
@@ -21,6 +19,13 @@ void Mutator::mutate(Value& point, const std::vector<Slot>& slots) {
             other.shape->steps != nullptr)
             slot = &other;
     }
+    return slot;
+}
+
+void Mutator::mutate(Value& point, const std::vector<Slot>& slots) {
+    if (slots.empty()) return;
+    if (random_.one_in(40)) return round_all_numbers(point, slots);
+    const Slot* slot = choose_slot(slots);
     Value* value = slot->path.in(point);
     const Shape& shape = *slot->shape;
     if (value == nullptr) return;
@@ -121,7 +126,8 @@ Integer Mutator::any_magnitude(unsigned bits) {
 Integer Mutator::integer_for(const Shape& shape, Integer old, const Value* other) {
     const IntegerRange range = shape.range;
     if (shape.type->spelling == "errno")
-        return random_.one_in(3) ? 0 : random_.one_in(2) ? EIO : random_.among(shape.type->enumerators).value;
+        return shape.type->enumerators[random_.below(random_.one_in(3) ? shape.type->enumerators.size() : 2)]
+            .value;
     if (!shape.type->enumerators.empty() && !random_.one_in(10))
         return random_.among(shape.type->enumerators).value;
     if (shape.type->is_plain_char && random_.one_in(2)) return any_byte(shape);

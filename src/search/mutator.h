@@ -20,6 +20,7 @@ public:
     bool may_invent() const { return may_invent_; }
 
 private:
+    const Slot* choose_slot(const std::vector<Slot>& slots);
     void mutate_pointer(const Slot& slot, Value& value);
     void mutate_list(const Slot& slot, Value& list);
     void round_all_numbers(Value& point, const std::vector<Slot>& slots);

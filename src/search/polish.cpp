@@ -29,6 +29,7 @@ public:
         };
         point_ = shrink(space_, std::move(point_), holds, [&] { return trials_.cost() > last_cost; });
         drop_needless_state();
+        enliven_answers();
         return std::move(point_);
     }
 
@@ -74,6 +75,29 @@ private:
                 point_ = std::move(other);
                 return;
             }
+        }
+    }
+
+    /// An answer of zero would hide what is computed from it, even where no branch depends on that.
+    void enliven_answers() {
+        constexpr std::size_t most_slots = 48;
+        trials_.call(point_);
+        space_.fit_to_last_call(point_);
+        std::vector<Slot> slots = slots_of(space_.shape(), point_);
+        std::erase_if(slots, [&](const Slot& slot) {
+            return !slot.is_answer || slot.shape->form != Form::Number ||
+                   slot.shape->type->kind == TypeKind::Enum || !is_blank(*slot.path.in(point_));
+        });
+        slots.resize(std::min(slots.size(), most_slots));
+        std::optional<Value> before = slots.empty() ? std::nullopt : outputs_of(point_);
+        const std::vector<Goal> goals = current_trace.reached;
+        for (std::size_t index = 0; before && index < slots.size(); ++index) {
+            Value other = point_;
+            Dial{slots[index]}.set(other, 47 + static_cast<long double>(index));
+            std::optional<Value> after = outputs_of(other);
+            if (!after || current_trace.reached != goals || matches(*before, *after)) continue;
+            point_ = std::move(other);
+            before = std::move(after);
         }
     }
 

@@ -16,6 +16,22 @@ bool is_argument_vector(const Types& types, const Member& member) {
            word.kind == TypeKind::Pointer && types[word.element].is_plain_char;
 }
 
+void describe_nullness(Uses uses, Shape& shape) {
+    const bool is_followed = uses.has(Use::Dereferenced) ||
+                             (shape.type->passing != Passing::Pointer && !uses.has(Use::NullTested));
+    shape.may_be_null = !shape.type->is_reference() && !shape.is_argument_vector &&
+                        (uses.has(Use::NullTested) || !is_followed ||
+                         shape.type->passing == Passing::Unique || shape.type->passing == Passing::Shared);
+    shape.must_be_set = !shape.may_be_null || (is_followed && !uses.has(Use::NullTested));
+}
+
+void offer_tokens(const Type& element, Shape& shape) {
+    const bool takes_token = element.kind != TypeKind::Record && element.kind != TypeKind::Container &&
+                             shape.type->passing == Passing::Pointer;
+    shape.form = takes_token ? Form::Choice : Form::Null;
+    for (Integer token = 1; takes_token && token <= 24; ++token) shape.choices.push_back(token);
+}
+
 std::size_t most_elements_of(const Type& element) {
     return element.is_number() || element.kind == TypeKind::Void || element.kind == TypeKind::Stream
                ? longest_block
@@ -130,9 +146,8 @@ void Shapes::add_steps(const Member& member, Shape& shape) {
     shape.steps = &entry->second;
     const Type& element = types_[shape.type->element];
     // A class whose fields are all public has no promises to keep.
-    shape.is_meant_to_be_made =
-        usable.front().is_named_so &&
-        !(element.is_class && !element.is_closed && !has_part(types_, element, TypeKind::Pointer));
+    shape.is_meant_to_be_made = usable.front().is_named_so && (!element.is_class || element.is_closed ||
+                                                               has_part(types_, element, TypeKind::Pointer));
     for (const Operation& operation : is_new ? usable : std::vector<Operation>{})
         entry->second.push_back(of_step(operation));
 }
@@ -161,9 +176,8 @@ void Shapes::describe_container(const Member& member, Shape& shape) {
     const Type& type = *shape.type;
     shape.form = Form::Sequence;
     shape.is_answers = type.is_answer;
-    shape.most_count = !can_be_filled(types_, type)   ? 0
-                       : type.is(Container::Optional) ? 1
-                                                      : most_elements_of(types_[type.element]);
+    shape.most_count = type.is(Container::Optional) ? 1 : most_elements_of(types_[type.element]);
+    if (!can_be_filled(types_, type)) shape.most_count = 0;
     if (!holds_bytes(types_, type))
         shape.parts = {type.tail ? &of_member(*type.tail) : of_element(type.element, member)};
 }
@@ -245,12 +259,7 @@ void Shapes::describe_pointer(const Member& member, Shape& shape) {
     const bool is_several =
         !shape.type->is_single &&
         (uses.has(Use::Indexed) || element.kind == TypeKind::Void || shape.is_argument_vector);
-    const bool is_followed = uses.has(Use::Dereferenced) ||
-                             (shape.type->passing != Passing::Pointer && !uses.has(Use::NullTested));
-    shape.may_be_null = !shape.type->is_reference() && !shape.is_argument_vector &&
-                        (uses.has(Use::NullTested) || !is_followed ||
-                         shape.type->passing == Passing::Unique || shape.type->passing == Passing::Shared);
-    shape.must_be_set = !shape.may_be_null || (is_followed && !uses.has(Use::NullTested));
+    describe_nullness(uses, shape);
     shape.is_written = uses.has(Use::Written) && !shape.type->points_to_const;
     shape.least_count = member.declared_count;
     const bool is_text = element.is_plain_char ? uses.has(Use::Terminated) || !shape.is_written
@@ -269,10 +278,7 @@ void Shapes::describe_pointer(const Member& member, Shape& shape) {
         shape.is_made_only = true;
     } else if (!can_be_written(types_, element) ||
                (is_only_passed_on && shape.steps == nullptr && member.length.empty())) {
-        const bool takes_token = element.kind != TypeKind::Record && element.kind != TypeKind::Container &&
-                                 shape.type->passing == Passing::Pointer;
-        shape.form = takes_token ? Form::Choice : Form::Null;
-        for (Integer token = 1; takes_token && token <= 24; ++token) shape.choices.push_back(token);
+        offer_tokens(element, shape);
     } else if (is_text && member.declared_count == 0 && !shape.type->is_single) {
         shape.form = Form::Text;
         shape.is_guessed = shape.is_written || !element.is_plain_char || !uses.has(Use::Terminated);

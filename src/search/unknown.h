@@ -21,7 +21,7 @@ std::span<const Encoding> all_readings();
 /// A whole number in an input, as the unknown of an equation. Setting it moves no other part of the input.
 struct Unknown {
     Dial dial;
-    std::string_view digits;  ///< As for a Encoding. With digits, the dial holds their characters.
+    std::string_view digits;  ///< As for an Encoding. With digits, the dial holds their characters.
 
     bool is_number() const { return dial.kind == Dial::Kind::Number; }
     Integer lowest() const;

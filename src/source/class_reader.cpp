@@ -74,7 +74,7 @@ void TypeReader::describe_class(CXType type, Type& into) {
     bool has_constructor = false;
     bool has_default_constructor = false;
     bool has_base = false;
-    into.is_closed = is_virtual;
+    into.is_closed = into.has_virtuals = is_virtual;
     for (const CXCursor& member : members_of(declaration)) {
         const bool is_usable = clang().getCXXAccessSpecifier(member) == CX_CXXPublic &&
                                clang().getCursorAvailability(member) != CXAvailability_NotAvailable;
@@ -93,6 +93,7 @@ void TypeReader::describe_class(CXType type, Type& into) {
     }
     into.is_closed =
         into.is_closed || (has_constructor && !has_default_constructor) || is_hidden(declaration);
+    into.is_hidden = is_hidden(declaration);
     into.is_class = into.is_closed || clang().isPODType(type) == 0;
     const bool is_instantiation =
         clang().Cursor_isNull(clang().getSpecializedCursorTemplate(declaration)) == 0;

@@ -26,6 +26,12 @@ bool needs_no_definition(CXCursor function) {
            clang().getCursorAvailability(function) == CXAvailability_NotAvailable;
 }
 
+std::optional<CXCursor> member_named(CXCursor scope, std::string_view name) {
+    const std::vector<CXCursor> members = children_of(scope);
+    const auto found = std::ranges::find(members, name, name_of);
+    return found != members.end() ? std::optional(*found) : std::nullopt;
+}
+
 void name_instantiations(CXCursor scope, std::string& text) {
     for (const CXCursor& cursor : children_of(scope)) {
         if (is_in_system_header(cursor)) continue;
@@ -45,6 +51,31 @@ void name_instantiations(CXCursor scope, std::string& text) {
         text += fmt::format("\nstruct {}{} : {} {{", naming_class, text.size(), type);
         for (const std::string& name : names) text += fmt::format(" using {}::{};", type, name);
         text += " };";
+    }
+}
+
+/// Whether a function of the standard library is given something of the user's that it may call.
+bool is_given_users_code(CXCursor function) {
+    const CXType type = clang().getCursorType(function);
+    bool is_given = is_among(name_of(function), "make_unique");
+    for (int index = 0; index < clang().getNumArgTypes(type) && !is_given; ++index) {
+        const CXType argument = plain(clang().getArgType(type, static_cast<unsigned>(index)));
+        is_given =
+            argument.kind == CXType_Record && (!is_in_system_header(clang().getTypeDeclaration(argument)) ||
+                                               library_class_of(argument).contains("_comp_"));
+    }
+    return is_given || name_of(function) == "operator()";
+}
+
+/// Adds the user's functions that it calls, such as the `operator()` that `std::for_each` does.
+void add_callees_of_library(CXCursor function, std::size_t depth, References& references) {
+    constexpr std::size_t deepest = 5;
+    const CXCursor definition = clang().getCursorDefinition(function);
+    if (depth == deepest || clang().Cursor_isNull(definition) != 0 || !is_given_users_code(function)) return;
+    for (const auto& [key, callee] : References::in(Node::of(definition)).named) {
+        if (!is_function(callee) || !key.contains('#') || !references.named.emplace(key, callee).second)
+            continue;
+        if (is_in_system_header(callee)) add_callees_of_library(callee, depth + 1, references);
     }
 }
 
@@ -78,10 +109,7 @@ void Definitions::index(CXCursor cursor) {
     // GCC counts a name that a system header's macro has pasted together as that header's.
     const bool is_test = cursor.kind == CXCursor_FunctionDecl && name_of(cursor).starts_with("assay_target_");
     if (is_cpp && is_in_system_header(cursor) && !is_test) {
-        for (const CXCursor& member :
-             cursor.kind == CXCursor_LinkageSpec && !fopen_ ? children_of(cursor) : std::vector<CXCursor>{}) {
-            if (name_of(member) == "fopen") fopen_ = member;
-        }
+        if (cursor.kind == CXCursor_LinkageSpec && !fopen_) fopen_ = member_named(cursor, "fopen");
         return;
     }
     if (is_function(cursor)) return index_function(cursor);
@@ -171,6 +199,8 @@ void Definitions::gather(const std::string& key, CXCursor declaration) {
     for (const auto& [other, cursor] : std::map(references.named)) {
         if (cursor.kind == CXCursor_Constructor && !is_in_system_header(cursor))
             want_destructor(cursor, references);
+        if (language_ == Language::Cpp && is_function(cursor) && is_in_system_header(cursor))
+            add_callees_of_library(cursor, 0, references);
         // That is how libstdc++ opens them, and so the stub that answers.
         if (!fopen_ || !is_among(name_of(clang().getCursorSemanticParent(cursor)),
                                  "basic_ifstream basic_ofstream basic_fstream basic_filebuf"))

@@ -199,7 +199,7 @@ void ProbePlanner::probe_truth(const Node& node, SiteKind kind) {
         is_converted ? std::nullopt : carrier_for(is_cpp_ ? node.bare().type() : node.type());
     const bool is_carried = style_ == ProbeStyle::Measuring && carrier &&
                             carrier->operands != Operands::Real &&
-                            !(is_constexpr_ && carrier->operands == Operands::Pointer);
+                            (!is_constexpr_ || carrier->operands != Operands::Pointer);
     const std::string goal =
         add_site(node.bare(), {.kind = kind, .operands = is_carried ? carrier->operands : Operands::Signed});
     insert(node.begin, " assay_test(" + goal + (is_carried ? ", (unsigned long)(" : ", ("));

@@ -1,5 +1,6 @@
 #include "source/reader.h"
 
+#include <ranges>
 #include <span>
 
 #include "model/lifecycle.h"
@@ -43,6 +44,7 @@ public:
             unit_.externals.push_back(read_external(key, declaration, text_, types_, unit_.types));
         add_implicit_constructors();
         link_overriders();
+        link_parts();
         tell_overloads_apart(unit_);
         restore_written_text(unit_.sites);
         return std::move(reading_);
@@ -199,6 +201,27 @@ private:
         for (Function& function : unit_.functions) {
             if (const auto found = overriders_.find(function.key); found != overriders_.end())
                 append(function.references, found->second);
+        }
+    }
+
+    /// A constructor or destructor calls those of the bases and fields without naming them.
+    void link_parts() {
+        std::map<std::pair<TypeId, Calling>, Strings> special;
+        const auto owner = [&](const Function& function) {
+            return function.calling == Calling::Constructor
+                       ? function.result
+                       : unit_.types[function.parameters.front().type].element;
+        };
+        const auto is_special = [](const Function& function) {
+            return function.calling == Calling::Constructor || function.calling == Calling::Destructor;
+        };
+        for (const Function& function : unit_.functions | std::views::filter(is_special))
+            special[{owner(function), function.calling}].push_back(function.key);
+        for (Function& function : unit_.functions | std::views::filter(is_special)) {
+            const Type& type = unit_.types[owner(function)];
+            if (type.base) append(function.references, special[{*type.base, function.calling}]);
+            for (const Member& field : type.fields)
+                append(function.references, special[{field.type, function.calling}]);
         }
     }
 

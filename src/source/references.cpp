@@ -47,7 +47,10 @@ private:
         case CXCursor_BinaryOperator:
             return node.binary_operator() == CXBinaryOperator_Assign ? Access::Assignment : Access::Other;
         case CXCursor_UnexposedExpr:
-            return access == Access::Other && !is_array(node.children.front().type()) ? Access::Load : access;
+            return (access == Access::Other || access == Access::Assignment) &&
+                           !is_array(node.children.front().type())
+                       ? Access::Load
+                       : access;
         case CXCursor_ArraySubscriptExpr: return access == Access::Load ? Access::ElementLoad : access;
         case CXCursor_UnaryOperator:
             return node.unary_operator() == CXUnaryOperator_Deref ? access : Access::Other;

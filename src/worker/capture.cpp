@@ -172,6 +172,8 @@ Value Capture::pointer(const Type& type, std::uintptr_t address, const std::stri
 
 Value Capture::allocation(const Type& type, std::string_view content, const std::string& path) {
     const Type& element = unit_.types[type.element];
+    if (std::optional<Value> whole = element.is_closed ? derived(element, content, path) : std::nullopt)
+        return std::move(*whole);
     if (type.is_single || element.is_class)
         return content.size() >= element.size ? block(type, content.substr(0, element.size), path)
                                               : Value::marked(mark::set);
@@ -223,6 +225,38 @@ bool Capture::holds_address(std::string_view content) {
         if (code_.contains(word) || memory_.find(word) != nullptr) return true;
     }
     return false;
+}
+
+Value Capture::raw(std::uintptr_t address) {
+    constexpr std::size_t largest = 4096;
+    const Block* home = memory_.find(address);
+    if (home == nullptr || home->is_freed || depth_ > deepest ||
+        !followed_.emplace(std::pair(address_of(home->start), TypeId{0}), "").second)
+        return Value::marked(home != nullptr && home->is_freed ? mark::freed : mark::set);
+    std::string bytes(home->start, std::min(home->size, largest));
+    bytes.resize((bytes.size() + sizeof(void*) - 1) / sizeof(void*) * sizeof(void*));
+    current_trace.steps += bytes.size();
+    Value words = Value::record();
+    ++depth_;
+    for (std::size_t at = 0; at < bytes.size(); at += sizeof(void*)) {
+        const std::uintptr_t word = pointer_at(&bytes[at]);
+        const Block* target = memory_.find(word);
+        // Addresses lie above any number that such an object is likely to hold.
+        if (target != nullptr || word >> 40 == 0x7f || code_.contains(word)) {
+            words.add("+" + std::to_string(at),
+                      target != nullptr && !target->input ? raw(word) : Value::marked(mark::set));
+            continue;
+        }
+        for (const std::size_t offset : {at, at + sizeof(int)}) {
+            std::string part = bytes.substr(offset, sizeof(int));
+            std::ranges::replace(part, memory_.fill(), '\0');
+            int number = 0;
+            std::memcpy(&number, part.data(), sizeof number);
+            words.add("+" + std::to_string(offset), Value::of_integer(number));
+        }
+    }
+    --depth_;
+    return words;
 }
 
 }  // namespace assay

@@ -22,6 +22,9 @@ public:
     /// Several objects that a pointer of this type points at.
     Value block(const Type& pointer, std::string_view content, const std::string& path);
 
+    /// An object whose type the unit does not know: its words of four bytes by their offsets, and what it
+    /// points at.
+    Value raw(std::uintptr_t address);
     /// What a stream that Assay made holds now.
     Value stream(const Type& pointer, const void* object) const;
     /// Whether something was left out, for its size or its depth.
@@ -37,6 +40,8 @@ private:
     bool holds_address(std::string_view content);
 
     // capture_library.cpp
+    /// Nothing unless the object is of a class derived from `declared`.
+    std::optional<Value> derived(const Type& declared, std::string_view content, const std::string& path);
     Value container(const Type& type, const char* object, const std::string& path);
 
     const Unit& unit_;

@@ -1,4 +1,7 @@
 // The part of Capture that reads the objects of libstdc++, whose layouts are fixed by its ABI.
+#include <cxxabi.h>
+
+#include <memory>
 #include <sstream>
 
 #include "model/json.h"
@@ -115,6 +118,31 @@ Value Capture::stream(const Type& pointer, const void* object) const {
     default: content = static_cast<const std::stringstream*>(object)->str();
     }
     return stored_block(unit_.types, pointer, Value::of_bytes(content));
+}
+
+std::optional<Value> Capture::derived(const Type& declared, std::string_view content,
+                                      const std::string& path) {
+    const auto follow = [](std::uintptr_t address) {
+        const std::string word = peek(address, word_size);
+        return word.size() == word_size ? pointer_at(word.data()) : 0;
+    };
+    const std::uintptr_t table =
+        declared.has_virtuals && content.size() >= word_size ? pointer_at(content.data()) : 0;
+    if (!code_.contains(table) || !code_.contains(follow(table - word_size))) return std::nullopt;
+    const auto* identity = reinterpret_cast<const std::type_info*>(follow(table - word_size));
+    const std::unique_ptr<char, decltype(&std::free)> plain(
+        abi::__cxa_demangle(identity->name(), nullptr, nullptr, nullptr), std::free);
+    const std::string name =
+        replace_all(plain ? plain.get() : identity->name(), "(anonymous namespace)::", "");
+    const auto known = std::ranges::find_if(unit_.types, [&](const Type& type) {
+        return type.kind == TypeKind::Record && type.spelling == name;
+    });
+    if (name == declared.spelling) return std::nullopt;
+    const Type& type =
+        known != unit_.types.end() && known->base && known->size <= content.size() ? *known : declared;
+    Value whole = object(static_cast<TypeId>(&type - unit_.types.data()), content.data(), path);
+    if (whole.is(ValueKind::Record)) whole.add(channel::dynamic_type, Value::of_text(name));
+    return whole;
 }
 
 }  // namespace assay

@@ -189,6 +189,9 @@ Stop Executor::run(const Call& call, const Conditions& conditions) {
 }
 
 std::optional<Stop> Executor::leak() {
+    // What is left of an object after its destructor holds nothing.
+    if (subject_.function().calling == Calling::Destructor && !layout_.blocks().empty())
+        std::ranges::fill(layout_.blocks().front(), 0);
     std::vector<std::span<const char>> roots = code_.variables();
     roots.push_back(OutsideWorld::kept());
     for (const std::vector<Cell>& cell : cells_)

@@ -71,6 +71,9 @@ private:
 
     // executor_outputs.cpp
     void remember(const Call& call);
+    std::optional<Value> change_of_block(Capture& capture, const std::vector<InputBlock>& inputs,
+                                         std::size_t index) const;
+    void add_changed_globals(Capture& capture, const std::vector<InputBlock>& inputs, Value& outputs) const;
     Value read_block(Capture& capture, const InputBlock& input, std::size_t index,
                      std::string_view bytes) const;
 

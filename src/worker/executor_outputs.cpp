@@ -14,7 +14,8 @@ Value Executor::read_block(Capture& capture, const InputBlock& input, std::size_
     const Type& pointer = subject_.unit.types[input.pointer];
     const Type& element = subject_.unit.types[pointer.element];
     if (element.kind == TypeKind::Stream) return capture.stream(pointer, layout_.blocks()[index].data());
-    if (input.content->is(ValueKind::Steps) && element.kind != TypeKind::Record) return {};
+    if (input.content->is(ValueKind::Steps) && element.kind != TypeKind::Record)
+        return capture.raw(address_of(layout_.blocks()[index].data()));
     return capture.block(pointer, bytes, std::string(channel::block_prefix) + input.path);
 }
 
@@ -53,15 +54,56 @@ void Executor::remember(const Call& call) {
     }
 }
 
+std::optional<Value> Executor::change_of_block(Capture& capture, const std::vector<InputBlock>& inputs,
+                                               std::size_t index) const {
+    const std::span<char> block = layout_.blocks()[index];
+    const InputBlock& input = inputs[index];
+    const Type& pointer = subject_.unit.types[input.pointer];
+    const Earlier& before = before_[index];
+    const bool is_by_value = pointer.passing == Passing::Moved && !pointer.spelling.ends_with('&');
+    const bool is_destroyed = subject_.function().calling == Calling::Destructor && index == 0;
+    if (is_by_value || is_destroyed || (before.value && before.value->find(mark::freed) != nullptr))
+        return std::nullopt;
+    const bool is_made = input.content->is(ValueKind::Steps);
+    const bool is_ours = !is_made && subject_.unit.types[pointer.element].kind != TypeKind::Stream;
+    const Block* now = current_memory.find(address_of(block.data()));
+    if (now != nullptr ? now->is_freed || (is_ours && now->input != index) : is_ours)
+        return Value::marked(mark::freed);
+    const std::string after =
+        is_made ? peek(address_of(block.data()), block.size()) : std::string(block.data(), block.size());
+    if (!before.value && before.bytes == after) return std::nullopt;
+    // Bytes can differ where values do not, as in the padding of a struct.
+    Capture earlier(subject_.unit, code_, world_, current_memory, inputs);
+    const Value old = before.value ? *before.value : read_block(earlier, input, index, before.bytes);
+    Value value = read_block(capture, input, index, after);
+    if (to_json(old) == to_json(value)) return std::nullopt;
+    return is_made ? changes_between(old, std::move(value)) : value;
+}
+
+void Executor::add_changed_globals(Capture& capture, const std::vector<InputBlock>& inputs,
+                                   Value& outputs) const {
+    for (std::size_t index = 0; index < subject_.globals.size(); ++index) {
+        const Member& global = subject_.unit.globals[subject_.globals[index]].member;
+        const Earlier& before = before_[inputs.size() + index];
+        const std::string_view after = global_bytes(subject_.globals[index]);
+        if (!before.value && before.bytes == after) continue;
+        const std::string name = std::string(channel::global_prefix) + global.name;
+        Capture earlier(subject_.unit, code_, world_, current_memory, inputs);
+        Value value = capture.object(global.type, after.data(), name);
+        if (to_json(value) !=
+            to_json(before.value ? *before.value : earlier.object(global.type, before.bytes.data(), name)))
+            outputs.add(name, std::move(value));
+    }
+}
+
 std::optional<Value> Executor::outputs(const Call& call) {
-    const Types& types = subject_.unit.types;
     const Function& function = subject_.function();
     const std::vector<InputBlock> inputs = blocks_of(subject_.unit, call);
     Capture capture(subject_.unit, code_, world_, current_memory, inputs);
     Value outputs = function.is_hand_written ? hand_written_outputs() : Value::record();
     if (!thrown_.empty()) outputs.add(channel::thrown, Value::of_text(thrown_));
     if (function.is_hand_written) return outputs.items.empty() ? Value::marked(mark::any) : outputs;
-    if (thrown_.empty() && types[function.result].kind != TypeKind::Void) {
+    if (thrown_.empty() && subject_.unit.types[function.result].kind != TypeKind::Void) {
         // It has a reader of its own, or what it points at would read differently in the inputs than it did
         // before.
         Capture own(subject_.unit, code_, world_, current_memory, inputs);
@@ -71,45 +113,11 @@ std::optional<Value> Executor::outputs(const Call& call) {
                                   std::string(channel::result)));
         if (own.is_cut()) return std::nullopt;
     }
-    // Bytes can differ where values do not, as in the padding of a struct.
-    const auto add_if_changed = [&](const std::string& name, const Earlier& before, std::string_view after,
-                                    bool is_made, const auto& read) {
-        if (!before.value && before.bytes == after) return;
-        Capture earlier(subject_.unit, code_, world_, current_memory, inputs);
-        Value value = read(capture, after);
-        const Value old = before.value ? *before.value : read(earlier, before.bytes);
-        if (to_json(old) != to_json(value))
-            outputs.add(name, is_made ? changes_between(old, std::move(value)) : std::move(value));
-    };
     for (std::size_t index = 0; index < inputs.size(); ++index) {
-        const std::span<char> block = layout_.blocks()[index];
-        const InputBlock& input = inputs[index];
-        const std::string name = std::string(channel::block_prefix) + input.path;
-        const bool is_spent = types[input.pointer].passing == Passing::Moved ||
-                              (function.calling == Calling::Destructor && index == 0);
-        if (is_spent || (before_[index].value && before_[index].value->find(mark::freed) != nullptr))
-            continue;
-        const bool is_made = input.content->is(ValueKind::Steps);
-        const bool is_ours = !is_made && types[types[input.pointer].element].kind != TypeKind::Stream;
-        const Block* now = current_memory.find(address_of(block.data()));
-        if (now != nullptr ? now->is_freed || (is_ours && now->input != index) : is_ours) {
-            outputs.add(name, Value::marked(mark::freed));
-            continue;
-        }
-        const std::string copy = is_made ? peek(address_of(block.data()), block.size()) : "";
-        add_if_changed(name, before_[index], is_made ? copy : std::string_view(block.data(), block.size()),
-                       is_made, [&](Capture& reader, std::string_view content) {
-                           return read_block(reader, input, index, content);
-                       });
+        if (std::optional<Value> change = change_of_block(capture, inputs, index))
+            outputs.add(std::string(channel::block_prefix) + inputs[index].path, std::move(*change));
     }
-    for (std::size_t index = 0; index < subject_.globals.size(); ++index) {
-        const Member& global = subject_.unit.globals[subject_.globals[index]].member;
-        const std::string name = std::string(channel::global_prefix) + global.name;
-        add_if_changed(name, before_[inputs.size() + index], global_bytes(subject_.globals[index]), false,
-                       [&](Capture& reader, std::string_view content) {
-                           return reader.object(global.type, content.data(), name);
-                       });
-    }
+    add_changed_globals(capture, inputs, outputs);
     Value calls = Value::list();
     for (const std::string& line : world_.recorded_calls()) calls.items.push_back(Value::of_text(line));
     if (!calls.items.empty()) outputs.add(channel::calls, std::move(calls));

@@ -40,7 +40,7 @@ void Layout::write_container(const Type& type, const Value& value, char* object)
 void Layout::write_tree(const Type& type, const Value& value, char* object) {
     const Type& element = types_[type.element];
     const std::size_t offset = offset_in_node(sizeof(std::_Rb_tree_node_base), element);
-    auto* tree = new (object + sizeof(void*)) std::_Rb_tree_header;
+    auto* tree = std::construct_at(reinterpret_cast<std::_Rb_tree_header*>(object + sizeof(void*)));
     std::_Rb_tree_node_base& header = tree->_M_header;
     for (const Value* item : held_elements(type, value)) {
         char* node = obtain(offset + ((element.size + 7) / 8 * 8), 1, Origin::New, false);
@@ -66,7 +66,7 @@ void* Layout::make_stream(const Type& type, const std::string& content) {
 /// The block is the row's, so the last owner leaves it alone.
 void Layout::share(char* pointer) {
     const Allocating for_call(Allocator::Call);
-    new (pointer) std::shared_ptr<void>(nullptr, [](void*) {});
+    std::construct_at(reinterpret_cast<std::shared_ptr<void>*>(pointer), nullptr, [](void*) {});
 }
 
 }  // namespace assay

@@ -59,7 +59,7 @@ void OutsideWorld::reset() const {
     // A call with `optind` at zero is the one way to make glibc's getopt forget where it was.
     std::array<char*, 2> no_words{const_cast<char*>("")};
     optind = 0;
-    getopt(1, no_words.data(), "");
+    std::ignore = getopt(1, no_words.data(), "");
     opterr = 1;
 }
 

@@ -27,7 +27,9 @@ Observation observe(Executor& executor, const std::string& inputs, const Conditi
     if (const std::string missing = executor.missing_means(call->values); !missing.empty())
         return {.ending = Ending::Invalid, .detail = missing};
     Stop stop = executor.run(*call, conditions);
-    if (stop.completed() && is_sanitized()) stop = executor.leak().value_or(stop);
+    // To free is all that a destructor does, so there a leak counts in every build.
+    if (stop.completed() && (is_sanitized() || is_named_as_destructor(subject.function())))
+        stop = executor.leak().value_or(stop);
     Observation observation{.ending = stop.ending,
                             .detail = stop.describe(),
                             .address = executor.code().offset_of(stop.instruction),
