@@ -31,6 +31,21 @@ TEST_F(Cpp, EachKindOfFunctionAndValueGetsRowsThatNoticeAChange) {
     }
 }
 
+TEST_F(Cpp, DerivedClassesAndWhatIsMovedFromAreChecked) {
+    write("f.cpp",
+          "struct Base { virtual ~Base() = default; };\nstruct One : Base { int n = 55; };\nstruct Two : "
+          "Base { int n = 55; };\n"
+          "Base *make() { return new One; }\nBase *other() { return new Two; }\n"
+          "struct File { int number; };\nint take(File &&file) { int number = file.number; file.number = -1; "
+          "return number; }\n");
+    expect(0, "assay discover f.cpp && assay run");
+    EXPECT_EQ(run_exported("f").status, 0);
+    replace("f.cpp", "new One", "new Two");
+    replace("f.cpp", "Two : Base { int n = 55", "Two : Base { int n = 56");
+    replace("f.cpp", "file.number = -1;", "");
+    EXPECT_EQ(verdicts(), "failed failed failed");
+}
+
 TEST_F(Cpp, ATableOutlastsANewOverloadAndAHeaderNeedsNoFlag) {
     write("f.h", "namespace n { inline int f(int a) { return a > 3 ? 1 : 2; } }\n");
     expect(0, "assay discover f.h -t f");

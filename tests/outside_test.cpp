@@ -41,6 +41,17 @@ TEST_F(Outside, EachKindOfChangeToTheCallsFailsBothWays) {
     }
 }
 
+TEST_F(Outside, ArraysThatAreSentAndArithmeticOnAnswersAreChecked) {
+    write("f.c",
+          "#include <stdlib.h>\nvoid send_words(const unsigned short *words, int count);\n"
+          "void tell(void) { unsigned short words[] = {1, 777}; send_words(words, 2); }\nint roll(void) { "
+          "return rand() % 6 + 1; }\n");
+    expect(0, "assay discover f.c");
+    replace("f.c", "777", "778");
+    replace("f.c", "% 6", "% 5");
+    EXPECT_EQ(verdicts(), "failed failed");
+}
+
 TEST_F(Outside, ALeakInALinkedLibraryIsAFinding) {
     write("lib.c",
           "#include <stdlib.h>\nvoid *take(void) { return malloc(100000); }\nvoid give(void *p) { free(p); "

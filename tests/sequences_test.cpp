@@ -58,6 +58,20 @@ TEST_F(Sequences, AHandleFromAnotherSourceIsMadeThere) {
     EXPECT_EQ(run_exported("f").status, 0);
 }
 
+TEST_F(Sequences, AnObjectOfUnknownTypeAndWhatADestructorFreesAreChecked) {
+    write("f.c",
+          "#include <stdlib.h>\ntypedef void flags;\nstruct inner { int bits; char *name; };\n"
+          "flags *flags_new(void) { struct inner *it = calloc(1, sizeof *it); if (it) it->name = malloc(4); "
+          "return it; }\n"
+          "void flags_set(flags *it) { ((struct inner *)it)->bits |= 32; }\n"
+          "void flags_cleanup(flags *it) { struct inner *in = it; free(in->name); in->name = NULL; }\n");
+    expect(0, "assay discover f.c && assay run");
+    replace("f.c", "|= 32", "|= 16");
+    replace("f.c", "free(in->name);", "");
+    EXPECT_THAT(expect(1, "assay run -k flags_set"), HasSubstr("is 16, expected 32"));
+    EXPECT_THAT(expect(1, "assay run -k flags_cleanup"), HasSubstr("leaks memory"));
+}
+
 TEST_F(Sequences, AStepThatFailsOrDoesNotFitNeverPasses) {
     write("f.c",
           "#include <stdlib.h>\ntypedef struct { int n; } T;\nT *t_new(int n) { return n < 0 ? NULL : "
