@@ -32,6 +32,11 @@ std::optional<CXCursor> member_named(CXCursor scope, std::string_view name) {
     return found != members.end() ? std::optional(*found) : std::nullopt;
 }
 
+bool is_derived_class(CXCursor cursor) {
+    if (!is_class(cursor) || is_pattern(cursor) || name_of(cursor).starts_with(naming_class)) return false;
+    return std::ranges::count(children_of(cursor), CXCursor_CXXBaseSpecifier, &CXCursor::kind) != 0;
+}
+
 void name_instantiations(CXCursor scope, std::string& text) {
     for (const CXCursor& cursor : children_of(scope)) {
         if (is_in_system_header(cursor)) continue;
@@ -113,6 +118,7 @@ void Definitions::index(CXCursor cursor) {
         return;
     }
     if (is_function(cursor)) return index_function(cursor);
+    if (is_derived_class(cursor)) derived_classes_.push_back(cursor);
     if (cursor.kind == CXCursor_OverloadedDeclRef) {
         for (unsigned index = 0; index < clang().getNumOverloadedDecls(cursor); ++index) {
             const CXCursor member = clang().getOverloadedDecl(cursor, index);
@@ -126,7 +132,11 @@ void Definitions::index(CXCursor cursor) {
                              cursor.kind == CXCursor_ClassTemplatePartialSpecialization;
     for (const CXCursor& member : is_cpp&& has_members ? children_of(cursor) : std::vector<CXCursor>{})
         index(member);
-    if (cursor.kind != CXCursor_VarDecl || is_pattern(cursor)) return;
+    if (cursor.kind == CXCursor_VarDecl && !is_pattern(cursor)) index_variable(cursor);
+}
+
+void Definitions::index_variable(CXCursor cursor) {
+    const bool is_cpp = language_ == Language::Cpp;
     const bool is_only_declared = is_cpp ? clang().isCursorDefinition(cursor) == 0
                                          : clang().Cursor_getStorageClass(cursor) == CX_SC_Extern;
     if (is_only_declared && !has_initializer(cursor)) return;

@@ -31,6 +31,8 @@ public:
     /// The template that has the text of this instantiation's body.
     std::optional<CXCursor> pattern_of(const Node& function) const;
 
+    /// An object behind a pointer can be of one of these, though no function names it.
+    const std::vector<CXCursor>& derived_classes() const { return derived_classes_; }
     bool uses_file_streams() const { return uses_file_streams_; }
     bool is_defined(const std::string& key) const { return defined_.contains(key); }
     bool is_changed(const std::string& key) const { return changeable_.contains(key); }
@@ -38,12 +40,14 @@ public:
 
 private:
     void index(CXCursor cursor);
+    void index_variable(CXCursor cursor);
     void index_function(CXCursor cursor);
     void want(const std::string& key, CXCursor declaration);
     static void want_destructor(CXCursor member, References& references);
     void gather(const std::string& key, CXCursor declaration);
 
     Language language_;
+    std::vector<CXCursor> derived_classes_;
     std::optional<CXCursor> fopen_;
     bool uses_file_streams_ = false;
     std::map<std::string, CXCursor> defined_;

@@ -39,6 +39,8 @@ public:
         for (const Definition& definition : definitions_.gathered())
             is_function(definition.node.cursor) ? add_function(definition) : add_global(definition);
         choose_subjects();
+        for (const CXCursor& derived : definitions_.derived_classes())
+            types_.read(clang().getCursorType(derived));
         add_declared_functions();
         for (const auto& [key, declaration] : definitions_.undefined())
             unit_.externals.push_back(read_external(key, declaration, text_, types_, unit_.types));
