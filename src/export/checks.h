@@ -64,4 +64,6 @@ private:
     std::size_t copies_ = 0;
 };
 
+std::unexpected<Diagnostic> misfit(const Value& expected, const Type& type);
+
 }  // namespace assay

@@ -207,6 +207,12 @@ private:
     bool has_references_ = false;
 };
 
+/// A `void *` that is taken to point at a struct can still be given bytes.
+TypeId as_declared(const Types& types, TypeId id) {
+    if (!types[id].spelling.ends_with("void *")) return id;
+    return static_cast<TypeId>(std::ranges::find(types, types[id].spelling, &Type::spelling) - types.begin());
+}
+
 Result<Input> state_named(const Unit& unit, const std::string& name, const Strings& parameters) {
     if (name == channel::error_number) return Input{name, Role::ErrorNumber};
     if (name == channel::before) return Input{name, Role::Before};
@@ -245,9 +251,11 @@ Result<Call> typed_call(const Unit& unit, const Function& function, const String
         if (!contains(names, name)) call.inputs.push_back(TRY(state_named(unit, name, names)));
     }
     Typist typist(unit, function);
-    for (const Input& input : call.inputs) {
+    for (Input& input : call.inputs) {
         const Value* given = stored.find(input.name);
         if (given == nullptr) return fail("the row gives no value for " + input.name);
+        if (input.role == Role::Parameter && given->is(ValueKind::Bytes))
+            input.type = as_declared(unit.types, input.type);
         auto value = typist.input(input, *given);
         if (!value) return fail(input.name + ": " + value.error().message);
         call.values.items.push_back(std::move(*value));
