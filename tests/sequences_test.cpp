@@ -72,6 +72,13 @@ TEST_F(Sequences, AnObjectOfUnknownTypeAndWhatADestructorFreesAreChecked) {
     EXPECT_THAT(expect(1, "assay run -k flags_cleanup"), HasSubstr("leaks memory"));
 }
 
+TEST_F(Sequences, AVoidPointerTakesTheStructThatItIsCastToOrBytes) {
+    write("f.c", "struct p { int a; };\nint f(void *v) { struct p *q = v; return q->a; }\n");
+    write_table("int (void *)", R"("v")", R"({"in": {"v": {"a": 7}}, "out": {"return": 7}},
+        {"in": {"v": {"$hex": "07 00 00 00"}}, "out": {"return": 7}})");
+    EXPECT_EQ(verdicts(), "passed passed");
+}
+
 TEST_F(Sequences, AStepThatFailsOrDoesNotFitNeverPasses) {
     write("f.c",
           "#include <stdlib.h>\ntypedef struct { int n; } T;\nT *t_new(int n) { return n < 0 ? NULL : "

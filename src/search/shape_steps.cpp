@@ -1,4 +1,6 @@
 // The part of Shapes that is about the calls which come before a row's own.
+#include <fmt/core.h>
+
 #include "search/shape.h"
 
 namespace assay {
