@@ -175,6 +175,20 @@ void Definitions::want_destructor(CXCursor member, References& references) {
     }
 }
 
+void Definitions::add_unnamed_callees(References& references) {
+    for (const auto& [other, cursor] : std::map(references.named)) {
+        if (cursor.kind == CXCursor_Constructor && !is_in_system_header(cursor))
+            want_destructor(cursor, references);
+        if (is_function(cursor) && is_in_system_header(cursor)) add_callees_of_library(cursor, 0, references);
+        // That is how libstdc++ opens them, and so the stub that answers.
+        if (!fopen_ || !is_among(name_of(clang().getCursorSemanticParent(cursor)),
+                                 "basic_ifstream basic_ofstream basic_fstream basic_filebuf"))
+            continue;
+        references.named.emplace("fopen", *fopen_);
+        uses_file_streams_ = true;
+    }
+}
+
 void Definitions::gather(const std::string& key, CXCursor declaration) {
     const bool is_variable = !is_function(declaration);
     if (language_ == Language::Cpp && !defined_.contains(key)) {
@@ -206,18 +220,7 @@ void Definitions::gather(const std::string& key, CXCursor declaration) {
     }
     Node node = Node::of(is_here ? defined_.at(key) : declaration);
     References references = References::in(node);
-    for (const auto& [other, cursor] : std::map(references.named)) {
-        if (cursor.kind == CXCursor_Constructor && !is_in_system_header(cursor))
-            want_destructor(cursor, references);
-        if (language_ == Language::Cpp && is_function(cursor) && is_in_system_header(cursor))
-            add_callees_of_library(cursor, 0, references);
-        // That is how libstdc++ opens them, and so the stub that answers.
-        if (!fopen_ || !is_among(name_of(clang().getCursorSemanticParent(cursor)),
-                                 "basic_ifstream basic_ofstream basic_fstream basic_filebuf"))
-            continue;
-        references.named.emplace("fopen", *fopen_);
-        uses_file_streams_ = true;
-    }
+    if (language_ == Language::Cpp) add_unnamed_callees(references);
     for (const auto& [other, cursor] : references.named) {
         want(other, cursor);
         if (!references.read_only.contains(other)) changeable_.insert(other);

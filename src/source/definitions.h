@@ -44,6 +44,7 @@ private:
     void index_function(CXCursor cursor);
     void want(const std::string& key, CXCursor declaration);
     static void want_destructor(CXCursor member, References& references);
+    void add_unnamed_callees(References& references);
     void gather(const std::string& key, CXCursor declaration);
 
     Language language_;
