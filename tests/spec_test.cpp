@@ -137,7 +137,7 @@ int go(Way way) {
     const json test = json::parse(expect(0, "sed -n 3p coverage"));
     std::string taken;
     for (const std::size_t index : test["taken"]) taken += branches[index]["when"].get<std::string>() + "; ";
-    EXPECT_EQ(taken, "least is called; a < b is true; go is called; case Way::up; ");
+    EXPECT_EQ(taken, "least is called; a < b is true; go is called; n > 0 is true; case Way::up; ");
 }
 
 TEST_F(Spec, LearnChangesOnlyTheQuestionMarks) {
