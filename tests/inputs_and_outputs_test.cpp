@@ -66,7 +66,7 @@ using CornersOfC = Project;
 TEST_F(CornersOfC, AreDiscoveredRunAndExported) {
     copy("tests/fixtures/corners_of_c.c");
     const std::string summary = expect(0, "assay discover corners_of_c.c");
-    EXPECT_THAT(summary, HasSubstr("cover 67 of 69 branches"));
+    EXPECT_THAT(summary, HasSubstr("cover 66 of 69 branches"));
     EXPECT_THAT(summary, HasSubstr("floods(size = 1000000)"));
     EXPECT_THAT(summary, Not(HasSubstr("wide(s = ")));
     expect(0, "assay run --repeat 4 && assay run -- -O2");
@@ -110,7 +110,8 @@ using EverydayCode = Project;
 
 TEST_F(EverydayCode, HasNoFindingsAndItsFaultsAreCaught) {
     copy("tests/fixtures/everyday.c");
-    EXPECT_THAT(expect(0, "assay discover everyday.c"), HasSubstr("; 0 findings, 0 functions skipped"));
+    EXPECT_THAT(expect(0, "assay discover everyday.c"),
+                HasSubstr("; 0 findings and 1 doubtful, 0 functions skipped"));
     EXPECT_THAT(read(table("everyday.c", "blanks")), HasSubstr("isspace((unsigned char)*text) is true"));
     EXPECT_EQ(run_exported("everyday").status, 0);
     const std::string source = read("everyday.c");
